@@ -1,0 +1,167 @@
+"""Whether run_experiment descends to the optimum and, if it does not, why."""
+
+import numpy as np
+
+from autograder.checking import Failure, Hint, Trial
+
+from .report import MAX_ITERATIONS, NO_HISTORY, Fit, read_fit, same, starting_cost
+
+RATES = "Choosing the learning rate"
+UNSCALED = Hint(
+    "unscaled-features",
+    "Your descent depends on the columns' units, so they are not on one scale. The cost is then "
+    "a long, narrow valley: a rate small enough for the widest column barely moves the others, "
+    "and a larger one blows up, so no rate cures it. Do you divide each column by its spread, "
+    "and is it that result which you train on?",
+    "Scaling",
+)
+ONE_SCALE = Hint(
+    "wrong-axis",
+    "Your columns are scaled together, so they still differ from one another. Is each statistic "
+    "taken for each column, down the rows?",
+    "Scaling",
+)
+OVERSCALED = Hint(
+    "wrong-formula",
+    "The smaller a column's numbers, the larger they come out of your scaling. Do you divide by "
+    "the variance where the standard deviation is meant?",
+    "Scaling",
+)
+EXPLODING = Hint(
+    "exploding-learning-rate",
+    "Your features are scaled, so the rate is the cause: each step overshoots the minimum by "
+    "more than the last. Descent is stable only while alpha is below 2 over the largest "
+    "eigenvalue of X^T X / m, which is about 1 for standardised houses. Have you tried a smaller "
+    "rate and looked at the loss curve?",
+    RATES,
+)
+SLOW = Hint(
+    "slow-learning-rate",
+    "Your features are scaled and the cost was still falling when you stopped. Is the rate too "
+    "small, or are there too few iterations?",
+    RATES,
+)
+UPHILL = Hint(
+    "wrong-sign",
+    "Even a small step raises the cost. Do you step along the gradient, or against it?",
+)
+STEP_TOO_BIG = Hint(
+    "wrong-normaliser", "Your steps are m times as long as alpha asks. Is the gradient a mean?"
+)
+OTHER_COST = Hint(
+    "wrong-normaliser", "That is a constant multiple of the right cost. Does your J divide by 2m?"
+)
+STALE = Hint("stale-gradient", "Every step is the same. Is the gradient computed inside the loop?")
+NO_INTERCEPT = Hint(
+    "intercept-mishandled",
+    "The model needs exactly one column of ones. Is it there, and added after scaling? Scaling "
+    "turns a column of ones into zeros or NaN.",
+    "Houses as vectors",
+)
+BEFORE_UPDATE = Hint("history-misaligned", "Is each cost recorded after its update?")
+WHOLE_NUMBERS = Hint("integer-truncation", "Is theta an array of integers? Start from floats.")
+
+
+def descends_from_zero(trial: Trial) -> None:
+    X, y, train_idx, test_idx = trial.args
+    fit = read_fit(trial, trial.actual)
+    history = fit.history
+    if len(history) > MAX_ITERATIONS:
+        raise Failure(f"history has {len(history)} values. At most {MAX_ITERATIONS} are allowed.")
+    if len(fit.theta) > X.shape[1] + 1:
+        seen = f"theta has {len(fit.theta)} entries, for {X.shape[1]} columns and an intercept."
+        raise Failure(seen, NO_INTERCEPT if len(fit.theta) == X.shape[1] + 2 else None)
+    if not fit.theta.any():
+        raise Failure("theta is still all zeros.")
+    if same(history[0], starting_cost(trial), 1e-13):
+        moves = len(history) > 1 and not same(history[0], history[1], 1e-10)
+        raise Failure(
+            "history starts with the cost at theta = 0.", BEFORE_UPDATE if moves else None
+        )
+    # From zero, only a rate of about 1 can reach the mean price in one step.
+    if history[0] < 2 * _lowest(trial) and abs(fit.alpha - 1) > 0.2:
+        hint = NO_HISTORY if len(history) == 1 else None
+        raise Failure(f"No descent from theta = 0 has J = {history[0]:.6g} after one step.", hint)
+    # From zero, every step is in proportion to y.
+    doubled = read_fit(trial, trial.probe(X, 2 * y, train_idx, test_idx))
+    if doubled.alpha == fit.alpha and not same(doubled.history[0], 4 * history[0], 1e-6):
+        raise Failure(
+            "Doubling y should make the first cost four times as large, and does not. Does your "
+            "descent start from theta = 0, with y in its own units?",
+            expected=4 * history[0],
+            actual=doubled.history[0],
+        )
+
+
+def converges(trial: Trial) -> None:
+    fit = read_fit(trial, trial.actual)
+    last, lowest = fit.history[-1], _lowest(trial)
+    if not abs(last - lowest) <= 0.01 * lowest:
+        seen = (
+            f"With alpha = {fit.alpha:g}, your training cost goes from {starting_cost(trial):.6g} "
+            f"to {last:.6g} in {len(fit.history)} iterations. The lowest possible is {lowest:.6g}."
+        )
+        raise Failure(seen, _cause(trial, fit), expected=lowest, actual=last)
+
+
+def _lowest(trial: Trial) -> float:
+    return trial.reference("oracle.best_fit", *trial.args)[0]
+
+
+def _cause(trial: Trial, fit: Fit) -> Hint | None:
+    _, y, train_idx, _ = trial.args
+    history, start, lowest = fit.history, starting_cost(trial), _lowest(trial)
+    if np.isnan(history[0]):  # too soon for an overflow: something was divided by zero
+        return NO_INTERCEPT
+    if fit.theta.any() and (fit.theta == fit.theta.round()).all() and abs(fit.theta).max() < 1e6:
+        return WHOLE_NUMBERS
+    if fit.alpha == 0 or not same(read_fit(trial, trial.repeat()).history, history):
+        return None  # the probes below would blame what moves by itself
+    if hint := _scaling_fault(trial, fit):
+        return hint
+    steps = np.diff(history[:6])
+    if len(steps) == 5 and steps.all() and same(np.diff(steps)[1:], np.diff(steps)[:-1], 1e-7):
+        return STALE if abs(np.diff(steps)[0]) > 1e-6 * start else SLOW
+    if not history[-1] <= 1.001 * history.min() or history[-1] > 1.001 * start >= history[0] / 1.5:
+        return _why_it_rises(fit.alpha, history[0] / start, len(train_idx))
+    if same(history[-1], lowest + y[train_idx].mean() ** 2 / 2, 0.005):
+        return NO_INTERCEPT
+    if _still_falling(history, lowest):
+        return SLOW
+    factors = 2, 0.5, len(train_idx), 2 * len(train_idx)
+    return OTHER_COST if any(same(history[-1], k * lowest, 0.002) for k in factors) else None
+
+
+def _scaling_fault(trial: Trial, fit: Fit) -> Hint | None:
+    """Scaled features are the same in any units, and so are the first steps on them."""
+    X, *rest = trial.args
+
+    def first_costs(units: np.ndarray | float) -> np.ndarray:
+        return read_fit(trial, trial.probe(X * units, *rest)).history[:3]
+
+    if same(first_costs(1024.0 ** np.arange(X.shape[1], 0, -1)), fit.history[:3], 1e-4):
+        return None
+    shrunk = first_costs(2.0**-14)
+    if same(shrunk, fit.history[:3], 1e-3) and same(first_costs(64.0), fit.history[:3], 1e-4):
+        # A rate worked out from the table follows its units too, while the columns stay raw.
+        rate = read_fit(trial, trial.probe(X * 64.0, *rest)).alpha
+        return ONE_SCALE if rate == fit.alpha else UNSCALED
+    return OVERSCALED if shrunk[0] > 100 * max(starting_cost(trial), fit.history[0]) else UNSCALED
+
+
+def _why_it_rises(alpha: float, first_growth: float, m: int) -> Hint:
+    """At first nearly all the error is the intercept's, which a step multiplies by 1 - alpha."""
+    growth = np.sqrt(first_growth)
+    if alpha < 0 or (alpha < 0.9 and 0.9 * alpha < growth - 1 < 1.2 * alpha):
+        return UPHILL
+    return STEP_TOO_BIG if alpha < 0.9 and same(growth, abs(1 - m * alpha), 0.2) else EXPLODING
+
+
+def _still_falling(history: np.ndarray, lowest: float) -> bool:
+    """Whether going on would close a fair part of the gap."""
+    if history[-1] < lowest or len(history) < 3:
+        return bool(history[-1] > lowest)
+    before, last = -np.diff(history[-3:])
+    if last <= 1e-13 * history[-1]:
+        return False
+    return bool(last >= before or last * last / (before - last) > 0.1 * (history[-1] - lowest))

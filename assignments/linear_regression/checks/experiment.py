@@ -1,0 +1,125 @@
+import math
+
+import numpy as np
+
+from autograder.checking import Example, Failure, Hint, Question, Tolerance, Trial, floats
+from autograder.checking.compare import agree
+
+from .convergence import NO_INTERCEPT, converges, descends_from_zero
+from .leakage import keeps_test_rows_out
+from .report import Fit, read_fit, same
+
+RAW_TEST_ROWS = Hint(
+    "test-not-scaled",
+    "theta was fitted to scaled columns and means nothing for raw ones. Do the test rows go "
+    "through the same scaling as the training rows?",
+    "Scaling",
+)
+TRAINING_ROWS = Hint(
+    "scored-on-training-data",
+    "That is the result for the training rows, on which a model always looks its best. Which "
+    "rows do you predict and score?",
+    "Training and test rows",
+)
+SORTED_ROWS = Hint(None, "The values are right. Are they in the order of test_idx?")
+SWAPPED = Hint("swapped-arguments", "R2 is not symmetric. Which comes first, truth or prediction?")
+
+
+def predicts(trial: Trial) -> None:
+    _, _, train_idx, test_idx = trial.args
+    fit = read_fit(trial, trial.actual)
+    lowest, best, reach = trial.reference("oracle.best_fit", *trial.args)
+    if len(fit.y_pred) != len(test_idx):
+        seen = f"y_pred has {len(fit.y_pred)} values, for {len(test_idx)} test rows."
+        raise Failure(seen, TRAINING_ROWS if len(fit.y_pred) == len(train_idx) else None)
+    # A model can be only as far from the best one as its own cost admits.
+    excess = np.clip(np.nan_to_num(fit.history[-1] / lowest - 1), 0, 1) + 1e-6
+    slack = 1.01 * reach * math.sqrt(excess * lowest)
+    if (np.abs(fit.y_pred - best) <= slack).all():
+        return
+    hint = None
+    if (np.abs(np.sort(fit.y_pred) - np.sort(best)) <= slack.max()).all():
+        hint = SORTED_ROWS
+    elif excess < 0.011 and np.isfinite(fit.history[-1]):
+        hint = _why_predictions_miss(trial, fit, best, slack.max())
+    elif _predicts_on_raw_rows(trial, fit):
+        hint = RAW_TEST_ROWS
+    seen = "y_pred is not what the best-fitting line predicts for the test rows."
+    raise Failure(seen, hint, expected=best, actual=fit.y_pred)
+
+
+def _why_predictions_miss(trial: Trial, fit: Fit, best: np.ndarray, slack: float) -> Hint | None:
+    X, y, train_idx, test_idx = trial.args
+    if _predicts_on_raw_rows(trial, fit):
+        return RAW_TEST_ROWS
+    if (np.abs(fit.y_pred + y[train_idx].mean() - best) <= slack).all():
+        return NO_INTERCEPT
+    shifted = read_fit(trial, trial.probe(X + X.max(axis=0), y, train_idx, test_idx))
+    centred_in_training = same(shifted.history[:3], fit.history[:3], 1e-6)
+    return (
+        RAW_TEST_ROWS
+        if centred_in_training and not same(shifted.y_pred, fit.y_pred, 1e-4)
+        else None
+    )
+
+
+def _predicts_on_raw_rows(trial: Trial, fit: Fit) -> bool:
+    """Other units leave the training as it was, but move the predictions."""
+    X, *rest = trial.args
+    other = read_fit(trial, trial.probe(X * 1024.0 ** np.arange(X.shape[1], 0, -1), *rest))
+    trains_alike = same(other.history[:3], fit.history[:3], 1e-4)
+    sane = np.isfinite(fit.y_pred).all() and fit.history[-1] < fit.history[0]
+    return bool(sane and trains_alike and not same(other.y_pred, fit.y_pred, 0.01))
+
+
+def scores(trial: Trial) -> None:
+    _, y, train_idx, test_idx = trial.args
+    fit, truth = read_fit(trial, trial.actual), y[test_idx]
+    if len(fit.y_pred) != len(truth) or not (np.abs(fit.y_pred) < 1e100).all():
+        raise Failure("y_pred cannot be scored: it needs one finite number for each test row.")
+    error = math.dist(truth, fit.y_pred) / math.sqrt(len(truth))
+    training_error = np.sqrt(2 * fit.history[-1])
+    for key, right, on_training_rows in (
+        ("rmse", error, training_error),
+        ("r2", _explained(error, truth), _explained(training_error, y[train_idx])),
+    ):
+        reported, hint = trial.entry(trial.actual, key), None
+        if agree(reported, on_training_rows, ROUGHLY):
+            hint = TRAINING_ROWS
+        elif key == "r2" and agree(reported, _explained(error, fit.y_pred), trial.tolerance):
+            hint = SWAPPED
+        trial.compare(reported, right, key, hint)
+
+
+def _explained(error: float, truth: np.ndarray) -> float:
+    return 1 - (error / truth.std()) ** 2
+
+
+ROUGHLY = Tolerance(relative=1e-4)
+# Area in square feet, bedrooms, and age in years; prices in thousands.
+HOUSES = floats(
+    [
+        [900, 2, 40],
+        [1500, 4, 10],
+        [2100, 3, 35],
+        [700, 1, 15],
+        [1200, 3, 50],
+        [2400, 5, 30],
+        [1800, 2, 5],
+        [1000, 3, 20],
+        [2000, 4, 55],
+        [1400, 2, 45],
+        [2300, 4, 12],
+        [800, 2, 28],
+    ]
+)
+PRICES = floats([160, 262, 270, 171, 168, 352, 300, 185, 281, 215, 371, 158])
+
+QUESTIONS = [
+    Question(
+        "experiment.run_experiment",
+        "The whole experiment",
+        [Example(HOUSES, PRICES, np.array([5, 0, 8, 3, 6, 1, 7, 2]), np.array([10, 4, 11, 9]))],
+        [keeps_test_rows_out, converges, descends_from_zero, predicts, scores],
+    )
+]

@@ -1,0 +1,77 @@
+"""Leakage barely changes a score. It shows only when the test rows change and the model moves."""
+
+from typing import Any
+
+from autograder.checking import Failure, Hint, Trial
+
+from .report import Fit, read_fit, same
+
+TARGETS_LEAK = Hint(
+    "data-leakage",
+    "The test prices stand for houses not yet sold, so they can have no say in the model, or the "
+    "score will flatter it. Do you train on all rows, or choose the rate or the stopping point "
+    "by the test error?",
+    "Leakage",
+)
+ROWS_LEAK = Hint(
+    "data-leakage",
+    "The test rows stand for houses that the model has never met, so nothing may be learnt from "
+    "them, not even a mean. Is the scaler fitted before the split, or on all of X?",
+    "Leakage",
+)
+REFITTED = Hint(
+    "data-leakage",
+    "A house's price cannot depend on which other houses are priced with it. Do you fit a scaler "
+    "again on the test rows, where the training rows' mean and std should be reused?",
+    "Leakage",
+)
+UNREPEATABLE = Hint(
+    "keeps-state", "Is a random generator unseeded, or does a global variable carry values over?"
+)
+
+
+def keeps_test_rows_out(trial: Trial) -> None:
+    X, y, train_idx, test_idx = trial.args
+    fit = read_fit(trial, trial.actual)
+
+    # Mirroring the errors reverses the ranking of models that are nearly equal on the test rows.
+    mirrored = y.copy()
+    mirrored[test_idx] = 2 * trial.reference("oracle.best_fit", *trial.args)[1] - y[test_idx]
+    after = read_fit(trial, trial.probe(X, mirrored, train_idx, test_idx))
+    change = "When only the test rows' targets change"
+    _require_same(trial, fit, after, Fit._fields, change, TARGETS_LEAK)
+
+    # Low targets favour whichever model has learnt least. The first test row stays as it is.
+    moved, low = X.copy(), y.copy()
+    moved[test_idx[1:]] = 1.5 * X[test_idx[1:]] + X.max(axis=0)
+    moved[test_idx[-1]] = X.min(axis=0) / 4
+    low[test_idx] = y[test_idx] / 8
+    after = read_fit(trial, trial.probe(moved, low, train_idx, test_idx))
+    hint = TARGETS_LEAK if after.alpha != fit.alpha else ROWS_LEAK
+    _require_same(trial, fit, after, Fit._fields[:3], "When only the test rows change", hint)
+
+    if len(fit.y_pred) == len(after.y_pred) == len(test_idx):
+        # Wherever the unchanged row's prediction stands, it must be there still.
+        kept = any(same(old, new) for old, new in zip(fit.y_pred, after.y_pred, strict=True))
+        if not kept:
+            seen = "When only the other test rows change, the first one's prediction moves."
+            _blame(trial, fit, seen, REFITTED, fit.y_pred[0], after.y_pred[0])
+
+
+def _require_same(
+    trial: Trial, fit: Fit, after: Fit, keys: tuple[str, ...], change: str, hint: Hint
+) -> None:
+    for key in keys:
+        old, new = getattr(fit, key), getattr(after, key)
+        if not same(old, new):
+            _blame(trial, fit, f"{change}, your {key} moves. It should not.", hint, old, new)
+
+
+def _blame(trial: Trial, fit: Fit, seen: str, hint: Hint, old: Any, new: Any) -> None:
+    """Randomness moves things too, so repeat the unchanged input first."""
+    again = read_fit(trial, trial.repeat())
+    for key, first, second in zip(Fit._fields, fit, again, strict=True):
+        if not same(first, second):
+            seen = f"The same input gave another {key} the second time."
+            raise Failure(seen, UNREPEATABLE, expected=first, actual=second)
+    raise Failure(seen, hint, expected=old, actual=new)

@@ -1,0 +1,40 @@
+"""Reads the dict that run_experiment returns."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from autograder.checking import Failure, Hint, Trial
+
+MAX_ITERATIONS = 2000
+NO_HISTORY = Hint("history-misaligned", "Is the cost recorded after each iteration?")
+
+
+class Fit(NamedTuple):
+    theta: np.ndarray
+    alpha: float
+    history: np.ndarray
+    y_pred: np.ndarray
+
+
+def read_fit(trial: Trial, result: Any) -> Fit:
+    def vector(key: str) -> np.ndarray:
+        return trial.numbers(trial.entry(result, key), (-1,), key)
+
+    history = vector("history")
+    if not len(history):
+        raise Failure("history is empty.", NO_HISTORY)
+    alpha = float(trial.numbers(trial.entry(result, "alpha"), (), "alpha"))
+    return Fit(vector("theta"), alpha, history, vector("y_pred"))
+
+
+def same(first: Any, second: Any, relative: float = 1e-9) -> bool:
+    """Equal but for rounding. Two runs that have overflowed in the same places are the same."""
+    if np.shape(first) != np.shape(second):
+        return False
+    return bool(np.allclose(first, second, rtol=relative, atol=0, equal_nan=True))
+
+
+def starting_cost(trial: Trial) -> float:
+    _, y, train_idx, _ = trial.args
+    return float(y[train_idx].dot(y[train_idx])) / len(train_idx) / 2

@@ -1,0 +1,1 @@
+"""Tools for writing a course and proving it sound."""

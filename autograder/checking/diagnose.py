@@ -1,0 +1,228 @@
+"""Runs a question's examples and says what is wrong. A wrong diagnosis is worse than none."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from .compare import agree
+from .evidence import Evidence, gather, without_addresses
+from .exceptions import explain
+from .failure import Failure, Hint, Mismatch, NoAnswer, Raised
+from .question import Example, Question
+from .relations import Sample, relate
+from .trial import Answer, Candidate, Trial
+from .values import Raises, as_numbers, digest, show
+
+RETURNS_NONE = Hint(
+    "missing-return",
+    "A function that ends without `return` gives None, and printing is not returning. Does "
+    "every path through yours end in a return?",
+)
+SWAPPED_PARTS = Hint(
+    "swapped-arguments", "The parts of the tuple are right, but exchanged. Which comes first?"
+)
+KEEPS_STATE = Hint(
+    "keeps-state",
+    "The same call gave another result the second time. Does a global variable or a default "
+    "argument such as `=[]` carry values over, or is a random generator left unseeded?",
+)
+PLACEHOLDER = Hint(None, "The result does not depend on the input. Is a placeholder still there?")
+
+
+@dataclass
+class Diagnosis:
+    kind: str  # see Failure.kind
+    pitfall: str | None
+    message: str
+    evidence: Evidence
+    trial: Trial
+    reproduced: bool = False  # a known mistake or a relation gives exactly these outputs
+    fingerprint: str = ""  # equal for students whose outputs agree
+
+
+class Run(NamedTuple):
+    example: Example
+    trial: Trial
+    failures: list[Failure]
+
+    @property
+    def errors(self) -> list[Failure]:
+        return [failure for failure in self.failures if not failure.credit]
+
+
+class Cause(NamedTuple):
+    run: Run
+    failure: Failure
+    hint: Hint | None
+    reproduced: bool = False
+
+
+def diagnose(question: Question, candidate: Candidate) -> list[Diagnosis]:
+    """One diagnosis for each separate fault that the examples show; none if they all pass."""
+    runs = run_examples(question, candidate)
+    causes = _causes(runs) if any(run.errors for run in runs) else []
+    for run in runs:
+        for blemish in run.failures:
+            # A shape is a side effect of wrong values as often as a fault of its own.
+            shape = blemish.hint and blemish.hint.pitfall == "wrong-shape"
+            if blemish.credit and not (shape and causes and run.errors):
+                causes.append(Cause(run, blemish, blemish.hint))
+    fingerprint = digest([show(_value(run.trial)) for run in runs])
+    found: dict[str | None, Diagnosis] = {}
+    for run, failure, hint, reproduced in causes:
+        pitfall = hint.pitfall if hint else None
+        message = word(without_addresses(failure.seen), hint, question)
+        evidence = gather(run.trial, failure)
+        found.setdefault(
+            pitfall,
+            Diagnosis(failure.kind, pitfall, message, evidence, run.trial, reproduced, fingerprint),
+        )
+    return list(found.values())
+
+
+def word(seen: str, hint: Hint | None, question: Question) -> str:
+    """What was seen, the likely cause, and where to read."""
+    if seen and seen[-1] not in ".?!":
+        seen += "."
+    topic = hint.topic if hint and hint.topic else question.topic
+    sentences = seen, hint.text if hint else "", f'See "{topic}" in the handout.'
+    return " ".join(filter(None, sentences))
+
+
+def run_examples(question: Question, candidate: Candidate) -> list[Run]:
+    runs = []
+    for example in question.examples:
+        trial = Trial(candidate, example.args)
+        runs.append(Run(example, trial, trial.judge(question.checks)))
+        if any(failure.kind not in ("wrong", "raised") for failure in runs[-1].failures):
+            break  # more examples would only wait, or say the same
+    return runs
+
+
+def _causes(runs: list[Run]) -> list[Cause]:
+    ordinary = [run for run in runs if not run.example.edge]
+    # While ordinary inputs fail, the special cases say nothing more.
+    failed = [run for run in ordinary if run.errors] or [run for run in runs if run.errors]
+    first = failed[0]
+    failure = first.errors[0]
+    if failure.kind not in ("wrong", "raised"):
+        return [Cause(first, failure, failure.hint)]
+    if _returns_none(failed, runs):
+        return [Cause(first, Failure("Your function returned None."), RETURNS_NONE)]
+    if hint := _known_mistake(runs) or (not first.example.edge and _known_mistake(ordinary)):
+        return [Cause(first, failure, hint, reproduced=True)]
+    if all(_swapped(run.trial) for run in failed):
+        return [Cause(first, failure, SWAPPED_PARTS, reproduced=True)]
+    if _is_constant(ordinary) and not first.example.edge:
+        return [Cause(first, failure, PLACEHOLDER)]
+    if stateful := _keeps_state(runs[0], first):
+        return [stateful]
+    named = list(_named(failed, len(ordinary)))
+    if named:
+        return named
+    meaning = explain(failure) if isinstance(failure, Raised) else None
+    return [Cause(first, failure, failure.hint or meaning or first.example.edge)]
+
+
+def _named(failed: list[Run], n_ordinary: int) -> Iterator[Cause]:
+    """Causes that a relation, a check or a special case puts a name to."""
+    related: dict[str, Hint | None] = {}
+    for run in failed:
+        for failure in run.errors:
+            if isinstance(failure, Mismatch) and not run.example.edge:
+                if failure.part not in related:
+                    related[failure.part] = _relation(failure.part, failed, n_ordinary)
+                if hint := related[failure.part]:
+                    yield Cause(run, failure, hint, reproduced=True)
+                    continue
+            hints = [failure.hint, run.example.edge]
+            if isinstance(failure, Raised):
+                hints = [explain(failure), None if _is_slip(failure) else run.example.edge]
+            if hint := next((hint for hint in hints if hint and hint.pitfall), None):
+                yield Cause(run, failure, hint)
+
+
+def _is_slip(raised: Raised) -> bool:
+    """A misspelt name in the branch for a special case is no misunderstanding of that case."""
+    return raised.types[0] in ("NameError", "AttributeError")
+
+
+def _relation(part: str, failed: list[Run], n_ordinary: int) -> Hint | None:
+    samples = [
+        Sample(run.trial.args, failure.expected, failure.actual)
+        for run in failed
+        for failure in run.errors
+        if isinstance(failure, Mismatch) and failure.part == part
+    ]
+    # Small tidy numbers are related by chance now and then.
+    return relate(part, samples) if 2 * len(samples) >= n_ordinary else None
+
+
+def _value(trial: Trial) -> Any:
+    if isinstance(trial.outcome, Answer):
+        return trial.outcome.value
+    return Raises(trial.outcome.types[0] if isinstance(trial.outcome, Raised) else "stop")
+
+
+def _returns_none(failed: list[Run], runs: list[Run]) -> bool:
+    if any(_value(run.trial) is not None for run in failed):
+        return False
+    # Where None or an exception is sometimes the right outcome, None may be meant.
+    special = any(isinstance(run.trial.expected, Raises | None) for run in runs)
+    return not special or all(_value(run.trial) is None for run in runs if not run.example.edge)
+
+
+def _known_mistake(runs: Sequence[Run]) -> Hint | None:
+    """The mistake that reproduces every output, unless a rival does too."""
+    candidate = runs[0].trial.candidate
+    by_failure_first = sorted(runs, key=lambda run: not run.errors)
+    hints = [
+        mistake.hint
+        for mistake in candidate.reference.mistakes
+        if mistake.question == candidate.question
+        and all(_reproduces(mistake.name, run.trial) for run in by_failure_first)
+    ]
+    if all(isinstance(run.trial.outcome, NoAnswer) for run in runs):
+        return None  # any slip can raise the same exception
+    return hints[0] if len({hint.pitfall for hint in hints}) == 1 else None
+
+
+def _reproduces(name: str, trial: Trial) -> bool:
+    wrong, actual = trial.reference(name, *trial.args), _value(trial)
+    if isinstance(wrong, Raises) or isinstance(actual, Raises):
+        return type(actual) is type(wrong) and actual == wrong
+    return agree(actual, wrong, trial.tolerance)
+
+
+def _swapped(trial: Trial) -> bool:
+    expected = trial.expected
+    if not isinstance(expected, tuple) or len(expected) < 2:
+        return False
+    orders = expected[::-1], (expected[1], expected[0], *expected[2:])
+    return any(agree(_value(trial), order, trial.tolerance) for order in orders)
+
+
+def _is_constant(runs: list[Run]) -> bool:
+    if any(isinstance(run.trial.outcome, NoAnswer) for run in runs):
+        return False
+    values = [_value(run.trial) for run in runs]
+    zeros = all((array := as_numbers(value)) is not None and not array.any() for value in values)
+    same = len({digest(value) for value in values}) == 1 and "nan" not in show(values[0])
+    return len(runs) > 2 and (zeros or same)
+
+
+def _keeps_state(earliest: Run, failed: Run) -> Cause | None:
+    """Only when the very first call was right: a wrong first call has some other cause."""
+    if earliest.errors or isinstance(earliest.trial.outcome, NoAnswer):
+        return None
+    if any(failure.hint and not isinstance(failure, Mismatch) for failure in failed.errors):
+        return None  # the question's own check has said why
+    trial = earliest.trial
+    try:
+        again = trial.repeat()
+    except NoAnswer as failure:
+        again = Raises(failure.types[0] if isinstance(failure, Raised) else "stop")
+    if agree(again, trial.actual, trial.tolerance):
+        return None
+    seen = "The first call was right. Run the same call twice to see the fault."
+    return Cause(earliest, Failure(seen, expected=trial.actual, actual=again), KEEPS_STATE)

@@ -1,0 +1,117 @@
+"""One question on one input: the student's answer beside the reference's."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .compare import Comparison, Tolerance
+from .failure import Blemish, Failure, Hint, NoAnswer, Raised
+from .reference import Reference
+from .values import Raises, digest
+
+CHANGED_ARGUMENT = Hint(
+    "mutates-input",
+    "The caller still needs the old values. `b = a` and slices make no copy, and `-=`, `/=`, "
+    "`a[...] =` and `.sort()` work in place. Should you start from a copy?",
+)
+
+
+class Answer(NamedTuple):
+    value: Any
+    changed: Sequence[int] = ()  # positions of the arguments that the call changed
+    printed: str = ""
+
+
+class Candidate:
+    """One function under test. `call` takes the arguments, and returns or raises NoAnswer."""
+
+    def __init__(
+        self,
+        question: str,
+        call: Callable[[Sequence[Any]], Answer],
+        reference: Reference,
+        tolerance: Tolerance,
+    ) -> None:
+        self.question, self.call = question, call
+        self.reference, self.tolerance = reference, tolerance
+        self._outcomes: dict[str, Answer | NoAnswer] = {}
+
+    def outcome(self, args: Sequence[Any]) -> Answer | NoAnswer:
+        """Several checks look at one call, so each input is run once."""
+        key = digest(args)
+        if key not in self._outcomes:
+            try:
+                self._outcomes[key] = self.call(args)
+            except NoAnswer as failure:
+                self._outcomes[key] = failure
+        return self._outcomes[key]
+
+
+class Trial(Comparison):
+    """What a check receives. A check returns when it is satisfied, and else raises Failure."""
+
+    def __init__(self, candidate: Candidate, args: Sequence[Any]) -> None:
+        super().__init__(candidate.tolerance)
+        self.candidate, self.args, self.reference = candidate, args, candidate.reference
+        self.expected = self.reference(candidate.question, *args)
+        self.outcome = candidate.outcome(args)
+
+    @property
+    def actual(self) -> Any:
+        if isinstance(self.outcome, NoAnswer):
+            raise self.outcome
+        return self.outcome.value
+
+    def probe(self, *args: Any) -> Any:
+        """The student's answer to a changed input."""
+        outcome = self.candidate.outcome(args)
+        if isinstance(outcome, NoAnswer):
+            raise outcome
+        return outcome.value
+
+    def repeat(self) -> Any:
+        """The student's answer when the same input is given again."""
+        return self.candidate.call(self.args).value
+
+    def judge(self, checks: Iterable[Callable[["Trial"], None]]) -> list[Failure]:
+        """Every failure, with the blemishes last."""
+        if isinstance(self.outcome, NoAnswer):
+            return [] if self._raised_as_due() else [self.outcome]
+        failures: list[Failure] = []
+        for check in checks:
+            try:
+                with np.errstate(all="ignore"):
+                    check(self)
+            except Failure as failure:
+                failures.append(failure)
+        return failures + self.blemishes + self.changed_arguments()
+
+    def changed_arguments(self) -> list[Blemish]:
+        if isinstance(self.outcome, NoAnswer):
+            return []
+        names = self.reference.parameters[self.candidate.question]
+        return [
+            Blemish(f"The call changed its argument {name}.", CHANGED_ARGUMENT)
+            for position, name in enumerate(names)
+            if position in self.outcome.changed
+        ]
+
+    def compare(
+        self,
+        actual: Any,
+        expected: Any,
+        name: str = "The result",
+        hint: Hint | None = None,
+        tolerance: Tolerance | None = None,
+    ) -> None:
+        if isinstance(expected, Raises):
+            raise Failure(f"The call should raise {expected.type_name}, but it returned.", hint)
+        super().compare(actual, expected, name, hint, tolerance)
+
+    def _raised_as_due(self) -> bool:
+        return (
+            isinstance(self.expected, Raises)
+            and isinstance(self.outcome, Raised)
+            and self.expected.type_name in self.outcome.types
+        )

@@ -1,0 +1,111 @@
+"""The pytest plugin behind hidden suites: the `points` marker and the fixtures.
+
+Under plain pytest it tests the folder that the environment variable SUBMISSION names, or else
+the reference.
+"""
+
+import contextlib
+import copy
+import functools
+import os
+import zlib
+from collections.abc import Generator, Iterator
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+import pytest
+
+from autograder.course import Course
+from autograder.grading.key import Key
+from autograder.grading.student import Function, Student, namespace
+from autograder.intake import read_submission
+from autograder.sandbox.program import Program, Terms
+from autograder.sandbox.warm import open_sandbox
+
+KEY = pytest.StashKey[Key]()
+STUDENT = pytest.StashKey[Student]()
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line(
+        "markers",
+        "points(question, weight, edge=False): this case's share of a question. An edge case "
+        "counts only once an ordinary case has earned something.",
+    )
+
+
+@pytest.fixture(scope="session")
+def seed(request: pytest.FixtureRequest) -> int:
+    """The course's secret seed."""
+    return _key(request.session).assignment.seed
+
+
+@pytest.fixture
+def rng(request: pytest.FixtureRequest, seed: int) -> np.random.Generator:
+    """A generator of this test's own, the same for every student and on every run."""
+    return np.random.default_rng([seed, zlib.crc32(request.node.name.encode())])
+
+
+@pytest.fixture
+def student(request: pytest.FixtureRequest) -> SimpleNamespace:
+    if STUDENT not in request.node.stash:
+        request.node.stash[STUDENT] = _stand_alone(request)
+    current = request.node.stash[STUDENT]
+    current.blemishes, current.unchecked = [], []
+    return namespace(list(current.key.signatures), functools.partial(Function, current))
+
+
+@pytest.fixture(scope="session")
+def reference(request: pytest.FixtureRequest) -> SimpleNamespace:
+    key = _key(request.session)
+
+    def answer(name: str, *args: Any) -> Any:
+        return copy.deepcopy(key.reference(name, *args))
+
+    names = [name for name in key.functions if not name.startswith("mistakes.")]
+    return namespace(names, lambda name: functools.partial(answer, name))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
+    yield
+    if STUDENT in item.stash and item.stash[STUDENT].blemishes:
+        raise item.stash[STUDENT].blemishes[0]
+
+
+def _key(session: pytest.Session) -> Key:
+    if KEY not in session.config.stash:
+        folders = {
+            folder
+            for item in session.items
+            for folder in item.path.parents
+            if (folder / "assignment.toml").is_file()
+        }
+        if len(folders) != 1:
+            pytest.exit("Run the hidden tests of one assignment at a time.", returncode=4)
+        (folder,) = folders
+        session.config.stash[KEY] = Key(Course(folder.parent.parent).assignment(folder.name))
+    return session.config.stash[KEY]
+
+
+def _stand_alone(request: pytest.FixtureRequest) -> Student:
+    key = _key(request.session)
+    seconds = key.assignment.seconds(request.node.get_closest_marker("points").args[0])
+    return Student(key, request.getfixturevalue("_program"), Terms(seconds))
+
+
+@pytest.fixture(scope="session")
+def _program(request: pytest.FixtureRequest) -> Iterator[Program]:
+    key = _key(request.session)
+    sources = key.assignment.reference_sources()
+    if folder := os.environ.get("SUBMISSION"):
+        if not Path(folder).is_dir():
+            pytest.exit(f"SUBMISSION={folder} is not a folder.", returncode=4)
+        sources = read_submission(Path(folder)).sources
+    with (
+        open_sandbox() as sandbox,
+        contextlib.closing(Program(sandbox, key.code(sources))) as program,
+    ):
+        yield program

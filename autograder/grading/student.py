@@ -1,0 +1,119 @@
+"""What a hidden test sees of a submission: `student.module.function`."""
+
+import builtins
+import contextlib
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from types import SimpleNamespace
+from typing import Any
+
+from autograder.checking import Failure, Trial
+from autograder.checking.failure import Raised, Stopped, TimedOut
+from autograder.checking.trial import Answer, Candidate
+from autograder.checking.values import as_numbers, plain
+from autograder.grading.key import Key
+from autograder.sandbox.program import Program, Terms
+
+MAX_STOPS = 2
+
+
+class Student:
+    """A submission's functions, called on one set of terms."""
+
+    def __init__(self, key: Key, program: Program, terms: Terms) -> None:
+        self.key, self.program, self.terms = key, program, terms
+        self.blemishes: list[Failure] = []  # of the running test
+        self.unchecked: list[Trial] = []  # calls whose values the running test judges itself
+        self.last_value: Any = None
+        self._candidates: dict[str, Candidate] = {}
+        self._answered = False
+        self._stops: list[Stopped] = []
+
+    def candidate(self, question: str) -> Candidate:
+        if question not in self._candidates:
+            self._candidates[question] = Candidate(
+                question,
+                lambda args: self._call(question, args),
+                self.key.reference,
+                self.key.tolerance(question),
+            )
+        return self._candidates[question]
+
+    def _call(self, question: str, args: Sequence[Any]) -> Answer:
+        # One wait for a function that never answers, two for one that sometimes does.
+        if len(self._stops) >= (MAX_STOPS if self._answered else 1):
+            raise self._stops[-1]
+        try:
+            answer = self.program.call(question, args, self.terms)
+        except Stopped as stop:
+            if stop.slow:
+                self._stops.append(stop)
+            raise
+        self._answered, self.last_value = True, answer.value
+        return answer
+
+
+class Function:
+    """One of the student's functions."""
+
+    def __init__(self, student: Student, question: str) -> None:
+        self._student, self._question = student, question
+
+    def check(self, *args: Any, only: str | Sequence[str] = ()) -> None:
+        """Call it and apply the question's checks, or those named in `only`."""
+        checks = {c.__name__: c for c in self._student.key.questions[self._question].checks}
+        names = [only] if isinstance(only, str) else only or checks
+        for failure in self._trial(args).judge([checks[name] for name in names]):
+            if not failure.credit:
+                raise failure
+            self._student.blemishes.append(failure)
+
+    def __call__(self, *args: Any) -> Any:
+        """Call it and return its value, with lists of numbers as arrays."""
+        trial = self._trial(args)
+        self._student.unchecked.append(trial)
+        self._student.blemishes += trial.changed_arguments()
+        if isinstance(trial.outcome, Raised):
+            raise _catchable(trial.outcome)
+        return with_arrays(trial.actual)
+
+    def cpu_seconds(self, *args: Any, limit: float) -> float:
+        """The CPU time of one call, to about 0.01 s; infinite when it is stopped at `limit`."""
+        program = self._student.program
+        process = program.start()
+        before = process.cpu_seconds()
+        try:
+            program.call(self._question, args, replace(self._student.terms, seconds=limit))
+        except TimedOut:
+            return math.inf
+        return process.cpu_seconds() - before
+
+    def _trial(self, args: Sequence[Any]) -> Trial:
+        return Trial(self._student.candidate(self._question), plain(args))
+
+
+def with_arrays(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return tuple(map(with_arrays, value))
+    numbers = as_numbers(value) if isinstance(value, list) else None
+    return value if numbers is None else numbers
+
+
+def _catchable(raised: Raised) -> Raised:
+    """The failure as an instance of the student's exception type too, for `pytest.raises`."""
+    kind = getattr(builtins, raised.types[0])
+    if issubclass(kind, Exception):
+        with contextlib.suppress(TypeError):  # some built-in exceptions do not mix
+            both = type("Raised", (Raised, kind), {})
+            return both(raised.types, raised.text, raised.frames)
+    return raised
+
+
+def namespace(names: Sequence[str], make: Callable[[str], Any]) -> SimpleNamespace:
+    """An object on which `.module.function` is `make("module.function")`."""
+    modules = SimpleNamespace()
+    for name in names:
+        module, _, function = name.partition(".")
+        setattr(vars(modules).setdefault(module, SimpleNamespace()), function, make(name))
+    return modules

@@ -1,0 +1,170 @@
+"""A hidden suite: collected by pytest once, then run for one student after another."""
+
+import contextlib
+import inspect
+import os
+import traceback
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+from unittest import mock
+
+import pytest
+from _pytest.config import _prepareconfig
+
+from autograder.checking import Failure
+from autograder.checking.failure import Raised
+from autograder.checking.values import show
+from autograder.errors import UserError
+from autograder.grading import plugin
+from autograder.grading.key import Key, course_imports
+from autograder.grading.student import Student
+from autograder.sandbox.warm import SandboxFault
+
+# Each of these costs time in every test, and none bears on an outcome.
+_UNUSED_PLUGINS = """
+    cacheprovider capture doctest faulthandler junitxml legacypath logging pastebin setuponly
+    setupplan stepwise terminal terminalprogress threadexception unittest unraisableexception
+    warnings debugging subtests
+"""
+
+
+@dataclass(frozen=True)
+class Case:
+    item: pytest.Item
+    title: str
+    weight: Fraction
+    edge: bool
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A pass has neither a failure nor a staff error."""
+
+    case: Case
+    failure: Failure | None = None
+    staff_error: str = ""
+
+    @property
+    def credit(self) -> Fraction:
+        if self.staff_error:
+            return Fraction(0)
+        return Fraction(1 if self.failure is None else self.failure.credit)
+
+    def trace(self) -> str:
+        if self.failure is None:
+            return f"{self.case.item.nodeid}: STAFF ERROR\n{self.staff_error}"
+        failure = self.failure
+        lines = [f"{self.case.item.nodeid}: {failure.seen}"]
+        lines += [f"  at {frame.file}:{frame.line}" for frame in failure.frames]
+        if failure.compared:
+            lines += [f"  expected {show(failure.expected)}", f"  got      {show(failure.actual)}"]
+        return "\n".join(lines)
+
+
+class Suite:
+    def __init__(self, key: Key) -> None:
+        self.key = key
+        self.cases: dict[str, list[Case]] = {name: [] for name in key.assignment.questions}
+        self._collection_errors: list[str] = []
+        self._phases: dict[str, BaseException | None] = {}
+
+    def run(self, case: Case, student: Student) -> Outcome:
+        item = case.item
+        item.stash[plugin.STUDENT] = student
+        self._phases = {}
+        # Naming the session as next keeps its fixtures alive for the next student.
+        item.ihook.pytest_runtest_protocol(item=item, nextitem=item.session)
+        del item.stash[plugin.STUDENT]
+        errors = {phase: error for phase, error in self._phases.items() if error is not None}
+        if "call" in self._phases and not errors:
+            return Outcome(case)
+        phase, error = next(iter(errors.items()), ("setup", RuntimeError("the test did not run")))
+        if isinstance(error, SandboxFault):
+            raise error
+        if phase == "call" and (failure := self._students_fault(error, student)):
+            return Outcome(case, failure)
+        return Outcome(case, staff_error="".join(traceback.format_exception(error, limit=-4)))
+
+    def _students_fault(self, error: BaseException, student: Student) -> Failure | None:
+        if isinstance(error, Failure):
+            return error.with_traceback(None)
+        if isinstance(error, AssertionError | pytest.fail.Exception):
+            return Failure(f"{type(error).__name__}: {str(error)[:2000]}")
+        # A test may trip over a value of the wrong form, as when it unpacks None.
+        for trial in student.unchecked:
+            for failure in trial.judge(self.key.questions[trial.candidate.question].checks):
+                if not isinstance(failure, Raised):
+                    return failure
+        return None
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> pytest.TestReport:
+        # pytest's own report renders a traceback, which takes longer than most tests.
+        self._phases[call.when] = call.excinfo.value if call.excinfo else None
+        outcome: Any = "failed" if call.excinfo else "passed"
+        assert call.when != "collect"
+        return pytest.TestReport(item.nodeid, ("", 0, ""), {}, outcome, None, call.when)
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if not report.passed:
+            self._collection_errors.append(report.longreprtext)
+
+    def take(self, items: list[pytest.Item]) -> None:
+        if self._collection_errors:
+            raise UserError("The hidden tests do not load.\n" + "\n".join(self._collection_errors))
+        for item in items:
+            marker = item.get_closest_marker("points")
+            try:
+                question, case = _case(item, *marker.args, **marker.kwargs)  # type: ignore[union-attr]
+                self.cases[question].append(case)
+            except (AttributeError, TypeError, ValueError, KeyError) as error:
+                raise UserError(
+                    f"{item.path}, {item.name}: it needs @pytest.mark.points(question, weight), "
+                    "with a question of assignment.toml and a finite weight of 0 or more."
+                ) from error
+        for question, cases in self.cases.items():
+            cases.sort(key=lambda case: case.edge)
+            if not any(case.weight and not case.edge for case in cases):
+                raise UserError(
+                    f"{self.key.assignment.hidden} has no ordinary case for {question}."
+                )
+
+
+def _case(item: Any, question: str, weight: Any = 1, edge: bool = False) -> tuple[str, Case]:
+    share = Fraction(str(weight))
+    if share < 0:
+        raise ValueError(weight)
+    # Students see the title, so it is the docstring: a test's name and parameters stay hidden.
+    title = (inspect.getdoc(item.function) or "A hidden case.").split("\n\n")[0]
+    return question, Case(item, " ".join(title.split()), share, edge)
+
+
+@contextlib.contextmanager
+def open_suite(key: Key) -> Iterator[Suite]:
+    hidden = key.assignment.hidden
+    if not hidden.is_dir():
+        raise UserError(f"{hidden} is missing. It holds the hidden tests.")
+    suite = Suite(key)
+    arguments = [f"-pno:{name}" for name in _UNUSED_PLUGINS.split()]
+    arguments += ["--assert=plain", "-c", os.devnull, f"--rootdir={hidden}"]
+    arguments += [f"--confcutdir={hidden}", str(hidden)]
+    # What is installed or set on the instructor's machine must not change a grade.
+    settings = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": ""}
+    with course_imports(key.assignment), mock.patch.dict(os.environ, settings):
+        config = _prepareconfig(arguments, [plugin, suite])
+        config.option.verbose, config.option.tbstyle = 0, "short"
+        config.stash[plugin.KEY] = key
+        config._do_configure()
+        session = pytest.Session.from_config(config)
+        config.hook.pytest_sessionstart(session=session)
+        session.perform_collect()
+    try:
+        suite.take(session.items)
+        yield suite
+    finally:
+        config.hook.pytest_sessionfinish(session=session, exitstatus=0)
+        config._ensure_unconfigure()

@@ -1,0 +1,91 @@
+"""The result format, and the output folder that holds results."""
+
+import os
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from autograder.checking.evidence import Evidence
+from autograder.errors import UserError
+from autograder.plots import Plot
+
+FORMAT = 1
+
+
+class CaseResult(msgspec.Struct):
+    title: str
+    max_score: float
+    score: float
+    outcome: Literal["passed", "blemished", "failed", "not-counted", "staff-error"]
+
+
+class QuestionResult(msgspec.Struct):
+    id: str
+    score: float
+    max_score: float
+    cases: list[CaseResult] = []
+    follow_through: list[str] = []  # faulty questions that the reference answered in this one
+
+
+class Finding(msgspec.Struct):
+    pitfall: str | None
+    question: str
+    message: str
+    kind: str = "wrong"  # or missing, not-attempted, raised, timed-out, crashed, forbidden, blocked
+    evidence: Evidence = msgspec.field(default_factory=Evidence)
+    fingerprint: str = ""  # equal for students whose outputs on the shown examples agree
+    plots: list[Plot] = []
+
+
+class Result(msgspec.Struct, kw_only=True):
+    """Safe to show to its student: it holds no hidden input, answer or test source."""
+
+    format: int = FORMAT
+    student: str
+    assignment: str
+    title: str
+    status: Literal["graded", "staff-error"]  # after a staff error the score is not final
+    score: float
+    max_score: float
+    questions: list[QuestionResult]
+    findings: list[Finding]
+    notes: list[str]
+    sources: dict[str, str]
+    source_hash: str
+    versions: dict[str, str]
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{os.getpid()}.partial")
+    try:
+        partial.write_bytes(content)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def result_path(out: Path, student: str) -> Path:
+    return out / "results" / f"{student}.json"
+
+
+def trace_path(out: Path, student: str) -> Path:
+    """For staff alone: every failed hidden case, in full."""
+    return out / "staff" / "traces" / f"{student}.txt"
+
+
+def save_result(out: Path, result: Result, trace: str) -> None:
+    write_atomically(trace_path(out, result.student), trace.encode(errors="replace"))
+    content = msgspec.json.format(msgspec.json.encode(result), indent=1)
+    write_atomically(result_path(out, result.student), content + b"\n")
+
+
+def load_result(path: Path) -> Result:
+    try:
+        result = msgspec.json.decode(path.read_bytes(), type=Result)
+    except (OSError, msgspec.MsgspecError) as error:
+        raise UserError(f"{path} is not a result that this version can read: {error}") from error
+    if result.format != FORMAT:
+        raise UserError(f"{path} has format {result.format}; this version reads format {FORMAT}.")
+    return result

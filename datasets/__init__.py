@@ -1,0 +1,1 @@
+"""The tables of the course. README.md beside this file is their data card."""

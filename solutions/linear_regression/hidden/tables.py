@@ -1,0 +1,60 @@
+"""Hidden inputs. They are untidy on purpose, since many mistakes hide on tidy data."""
+
+import numpy as np
+
+from datasets.houses import mixed_units
+
+MAX_CONDITION = 2e4
+Split = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
+
+
+def raw(rng: np.random.Generator, m: int, n: int) -> np.ndarray:
+    """Off-centre columns of different spreads, with values of both signs."""
+    return rng.normal(rng.uniform(0.3, 1, n), rng.uniform(0.6, 1.5, n), (m, n))
+
+
+def problem(rng: np.random.Generator, m: int, n: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A design matrix of n columns, noisy targets, and a theta that is far from the best."""
+    X = np.column_stack([np.ones(m), raw(rng, m, n - 1)])
+    y = X @ (rng.uniform(1, 3, n) * rng.choice([-1, 1], n)) + 6 + rng.normal(0, 1, m)
+    return X, y, rng.uniform(0.3, 2, n) * rng.choice([-1, 1], n)
+
+
+def biased(rng: np.random.Generator, m: int, error: float) -> tuple[np.ndarray, np.ndarray]:
+    """Targets, and predictions that miss on both sides but mostly on one."""
+    y = rng.normal(3, 4, m)
+    misses = rng.uniform(0.3, 2, m) * np.where(np.arange(m) % 3 == 1, -1, 1)
+    return y, y + error * misses
+
+
+def raw_houses(rng: np.random.Generator, m: int) -> tuple[np.ndarray, np.ndarray]:
+    """A design matrix in its raw units, as badly conditioned as every fair method can bear."""
+    while True:
+        table, y = mixed_units(rng, m)
+        X = np.column_stack([np.ones(m), table])
+        if np.linalg.cond(X) <= MAX_CONDITION:
+            return X, y
+
+
+def collinear(
+    rng: np.random.Generator, m: int, weights: list[int]
+) -> tuple[np.ndarray, np.ndarray]:
+    """One column is exactly this combination of the ones and two others; a free one follows."""
+    while True:
+        free = np.column_stack([np.ones(m), rng.integers(-4, 9, (m, 3))])
+        if np.linalg.cond(free) < 100:
+            X = np.insert(free, 3, free[:, :3] @ weights, axis=1)
+            return X, free @ rng.normal(2, 1, 4) + rng.normal(0, 1, m)
+
+
+def experiment(rng: np.random.Generator, n_train: int, n_test: int, n: int) -> Split:
+    """Houses on which every promised rate converges, whatever the seed, and 1.3 does not."""
+    while True:
+        X, y = mixed_units(rng, n_train + n_test)
+        order = rng.permutation(len(y))
+        train, test = order[:n_train], order[n_train:]
+        curvatures = np.linalg.eigvalsh(np.corrcoef(X[train, :n].T))
+        # Test rows from a dearer market show up statistics that were taken from the wrong rows.
+        y[test] += 12
+        if curvatures[0] > 0.35 and 1.6 < curvatures[-1] < 1.9:
+            return X[:, :n], y, train, test
