@@ -1,0 +1,1 @@
+"""Feedback for students and a page for staff, made from an output folder alone."""

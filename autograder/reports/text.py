@@ -1,0 +1,77 @@
+"""A result as plain text. It imports nothing heavy, so any platform can use it."""
+
+import textwrap
+from typing import Literal
+
+from autograder.results import Finding, QuestionResult, Result
+
+Verdict = Literal["right", "partly", "wrong", "unsettled"]
+MARKS: dict[Verdict, str] = {"right": "✓", "partly": "✗", "wrong": "✗", "unsettled": "?"}
+NOT_FINAL = (
+    "A fault in the grader, not in your code, kept part of this work from being marked. "
+    "There is no final score until the course staff have looked at it."
+)
+
+
+def points(value: float) -> str:
+    """At most two decimals, as gradebooks show them."""
+    return f"{round(value, 2) + 0:.2f}".rstrip("0").rstrip(".")
+
+
+def out_of(score: float, maximum: float) -> str:
+    return f"{points(score)} / {points(maximum)}"
+
+
+def verdict(question: QuestionResult) -> Verdict:
+    outcomes = {case.outcome for case in question.cases}
+    if question.score < question.max_score or outcomes & {"failed", "blemished"}:
+        return "partly" if question.score else "wrong"
+    return "unsettled" if "staff-error" in outcomes else "right"
+
+
+def follow_through(question: QuestionResult) -> str:
+    """Says that the question was not charged for a fault in one that it calls."""
+    if not question.follow_through:
+        return ""
+    names = " and ".join(question.follow_through)
+    verb = "is" if len(question.follow_through) == 1 else "are"
+    if verdict(question) == "right":
+        return f"right once {names} {verb} fixed"
+    return f"marked as if {names} {'was' if verb == 'is' else 'were'} fixed"
+
+
+def source_line(result: Result, file: str, number: int) -> str:
+    # Not splitlines(), which also breaks at characters that Python's line numbers ignore.
+    lines = result.sources.get(file, "").split("\n")
+    return lines[number - 1].strip()[:200] if 0 < number <= len(lines) else ""
+
+
+def finding_text(result: Result, finding: Finding) -> str:
+    """The evidence first, then the diagnosis."""
+    evidence = finding.evidence
+    lines = [", ".join(f"{name} = {value}" for name, value in evidence.inputs.items())]
+    compared = ("expected", evidence.expected), ("got", evidence.actual)
+    lines.append(", ".join(f"{label} {value}" for label, value in compared if value))
+    for file, number, function in evidence.frames[-3:]:
+        lines.append(f"{file}, line {number}, in {function}: {source_line(result, file, number)}")
+    return "\n".join(filter(None, [*lines, finding.message]))
+
+
+def findings_text(result: Result, question: str) -> str:
+    """What is wrong with one question, without a heading. Empty when nothing is."""
+    findings = [finding for finding in result.findings if finding.question == question]
+    return "\n\n".join(finding_text(result, finding) for finding in findings)
+
+
+def question_text(result: Result, question: QuestionResult) -> str:
+    """A question's heading, with its findings below."""
+    parts = question.id, out_of(question.score, question.max_score), follow_through(question)
+    heading = f"{MARKS[verdict(question)]} {'   '.join(filter(None, parts))}"
+    return f"{heading}\n{textwrap.indent(findings_text(result, question.id), '  ')}".rstrip()
+
+
+def result_text(result: Result) -> str:
+    """The autograded part of a result: its score, its notes, and every question."""
+    score = out_of(result.score, result.max_score) if result.status == "graded" else NOT_FINAL
+    questions = "\n".join(question_text(result, question) for question in result.questions)
+    return "\n\n".join(filter(None, [f"{result.title}: {score}", *result.notes, questions])) + "\n"
