@@ -1,0 +1,1 @@
+"""Working inside other tools: Jupyter, nbgrader and Gradescope."""

@@ -1,0 +1,83 @@
+"""Builds the lab notebook. Its cells carry nbgrader's metadata, so one notebook serves all routes."""
+
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from autograder.course import Assignment
+from autograder.platforms.lab_source import Check, Code, Part, Prose, has_lab, read_lab
+
+NOTEBOOK = "lab.ipynb"
+NO_ANSWER = "YOUR ANSWER HERE"  # what nbgrader puts in an answer cell
+SET_UP = """\
+# Run this cell first. From then on, edits to your .py files take effect when you save them.
+from labkit import check, skip_if_unwritten
+
+%load_ext autoreload
+%autoreload 2"""
+KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+
+Cell = dict[str, Any]
+
+
+def write_lab(assignment: Assignment, folder: Path, even_if_none: bool = False) -> None:
+    """Add the notebook and its helper to a students' folder, if the assignment has a lab."""
+    if even_if_none or has_lab(assignment):
+        content = msgspec.json.encode(notebook(lab_cells(assignment)))
+        (folder / NOTEBOOK).write_bytes(msgspec.json.format(content, indent=1) + b"\n")
+        shutil.copyfile(Path(__file__).with_name("labkit.py"), folder / "labkit.py")
+
+
+def notebook(cells: list[Cell]) -> dict[str, Any]:
+    return {"cells": cells, "metadata": {"kernelspec": KERNEL}, "nbformat": 4, "nbformat_minor": 5}
+
+
+def lab_cells(assignment: Assignment) -> list[Cell]:
+    parts = read_lab(assignment)
+    cells = [cell for part in parts for cell in _cells(part, assignment)]
+    cells.insert(isinstance(parts[0], Prose), new_cell("code", SET_UP, "set-up"))
+    return [{"id": f"lab-{number}"} | cell for number, cell in enumerate(cells)]
+
+
+def check_id(question: str) -> str:
+    return f"check-{question.replace('.', '-')}"
+
+
+def prompt_id(written: str) -> str:
+    return f"prompt-{written}"
+
+
+def answer_id(written: str) -> str:
+    return f"answer-{written}"
+
+
+def new_cell(kind: str, source: str, grade_id: str = "", **role: Any) -> Cell:
+    cell: Cell = {"cell_type": kind, "metadata": {}, "source": source}
+    if kind == "code":
+        cell |= {"execution_count": None, "outputs": []}
+    if grade_id:
+        locked = not role.get("solution")
+        read_only = {"grade": False, "solution": False, "task": False, "locked": locked}
+        nbgrader = {"schema_version": 3, "grade_id": grade_id} | read_only | role
+        cell["metadata"] = {"deletable": False, "editable": not locked, "nbgrader": nbgrader}
+    return cell
+
+
+def _cells(part: Part, assignment: Assignment) -> Iterator[Cell]:
+    if isinstance(part, Prose):
+        yield new_cell("markdown", part.text)
+    elif isinstance(part, Code):
+        yield new_cell("code", part.text)
+    elif isinstance(part, Check):
+        name, points = part.question, assignment.graded[part.question].points
+        yield new_cell("code", f'check("{name}")', check_id(name), grade=True, points=points)
+    else:
+        worth = f"{part.points:g} point{'' if part.points == 1 else 's'}"
+        prompt = f"**Written question ({worth}).** {part.prompt}"
+        yield new_cell("markdown", prompt, prompt_id(part.id))
+        yield new_cell(
+            "markdown", NO_ANSWER, answer_id(part.id), grade=True, solution=True, points=part.points
+        )
