@@ -1,19 +1,59 @@
 """Pictures as data, so that a report can draw them without the course or the submission."""
 
+import math
+from collections.abc import Iterable
 from typing import Literal
 
 import msgspec
 
+Whose = Literal["student", "reference", "background"]
+Style = Literal["line", "points", "path", "bars"]  # a path is a line with its points marked
 
-class Series(msgspec.Struct):
+
+class Series(msgspec.Struct, frozen=True):
+    label: str  # empty to stay out of the legend
+    x: tuple[float | None, ...]  # None stands for inf and NaN
+    y: tuple[float | None, ...]
+    whose: Whose = "student"
+    style: Style = "line"
+
+    @classmethod
+    def of(
+        cls,
+        label: str,
+        x: Iterable[float],
+        y: Iterable[float],
+        whose: Whose = "student",
+        style: Style = "line",
+    ) -> "Series":
+        """A series of any numbers. Where x and y differ in length, the longer is cut."""
+        pairs = [(_stored(across), _stored(up)) for across, up in zip(x, y, strict=False)]
+        return cls(label, tuple(p[0] for p in pairs), tuple(p[1] for p in pairs), whose, style)
+
+
+class Axis(msgspec.Struct, frozen=True):
     label: str
-    x: list[float | None]  # None stands for inf and NaN
-    y: list[float | None]
-    style: Literal["line", "points"] = "line"
+    log: bool = False
+    # Points beyond these are marked at the edge, so that a blow-up does not flatten the rest.
+    low: float | None = None
+    high: float | None = None
+    names: tuple[str, ...] = ()  # what to write at 0, 1, 2 ... in place of numbers
+
+    def __post_init__(self) -> None:
+        for limit in ("low", "high"):  # JSON takes no numpy number
+            if (value := getattr(self, limit)) is not None:
+                msgspec.structs.force_setattr(self, limit, _stored(value))
 
 
-class Plot(msgspec.Struct):
+class Plot(msgspec.Struct, frozen=True):
     title: str
-    x_label: str
-    y_label: str
-    series: list[Series]
+    caption: str  # what to see in it; this also stands in for the picture in a screen reader
+    x: Axis
+    y: Axis
+    series: tuple[Series, ...]
+
+
+def _stored(value: float) -> float | None:
+    """Five digits are finer than a pixel, and let equal mistakes share one drawing."""
+    rounded = float(f"{value:.5g}")
+    return rounded if math.isfinite(rounded) else None
