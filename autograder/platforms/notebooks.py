@@ -1,13 +1,13 @@
-"""Builds the lab notebook. Its cells carry nbgrader's metadata, so one notebook serves all routes."""
+"""Builds the lab notebook. It carries nbgrader's metadata, so one notebook serves all routes."""
 
+import re
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from autograder.course import Assignment
+from autograder.platforms.files import as_json, copy_folder
 from autograder.platforms.lab_source import Check, Code, Part, Prose, has_lab, read_lab
 
 NOTEBOOK = "lab.ipynb"
@@ -19,16 +19,21 @@ from labkit import check, skip_if_unwritten
 %load_ext autoreload
 %autoreload 2"""
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+_IMPORTS_DATASETS = re.compile(r"^\s*(from|import) datasets\b", re.MULTILINE)
 
 Cell = dict[str, Any]
 
 
 def write_lab(assignment: Assignment, folder: Path, even_if_none: bool = False) -> None:
-    """Add the notebook and its helper to a students' folder, if the assignment has a lab."""
-    if even_if_none or has_lab(assignment):
-        content = msgspec.json.encode(notebook(lab_cells(assignment)))
-        (folder / NOTEBOOK).write_bytes(msgspec.json.format(content, indent=1) + b"\n")
-        shutil.copyfile(Path(__file__).with_name("labkit.py"), folder / "labkit.py")
+    """Add the notebook and what it imports to a students' folder, if the assignment has a lab."""
+    if not (even_if_none or has_lab(assignment)):
+        return
+    cells = lab_cells(assignment)
+    (folder / NOTEBOOK).write_bytes(as_json(notebook(cells)))
+    shutil.copyfile(Path(__file__).with_name("labkit.py"), folder / "labkit.py")
+    datasets = assignment.root / "datasets"
+    if datasets.is_dir() and any(_IMPORTS_DATASETS.search(cell["source"]) for cell in cells):
+        copy_folder(datasets, folder / "datasets")
 
 
 def notebook(cells: list[Cell]) -> dict[str, Any]:
@@ -54,14 +59,19 @@ def answer_id(written: str) -> str:
     return f"answer-{written}"
 
 
-def new_cell(kind: str, source: str, grade_id: str = "", **role: Any) -> Cell:
+def role(cell: Cell) -> dict[str, Any]:
+    """What a cell is to nbgrader. Empty for an ordinary cell."""
+    return cell["metadata"].get("nbgrader", {})
+
+
+def new_cell(kind: str, source: str, grade_id: str = "", **options: Any) -> Cell:
     cell: Cell = {"cell_type": kind, "metadata": {}, "source": source}
     if kind == "code":
         cell |= {"execution_count": None, "outputs": []}
     if grade_id:
-        locked = not role.get("solution")
+        locked = not options.get("solution")
         read_only = {"grade": False, "solution": False, "task": False, "locked": locked}
-        nbgrader = {"schema_version": 3, "grade_id": grade_id} | read_only | role
+        nbgrader = {"schema_version": 3, "grade_id": grade_id} | read_only | options
         cell["metadata"] = {"deletable": False, "editable": not locked, "nbgrader": nbgrader}
     return cell
 
