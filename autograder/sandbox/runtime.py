@@ -9,7 +9,6 @@ import functools
 import importlib
 import inspect
 import io
-import os
 import random
 import sys
 import threading
