@@ -1,5 +1,6 @@
 """Runs a question's examples and says what is wrong. A wrong diagnosis is worse than none."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -60,7 +61,7 @@ class Cause(NamedTuple):
 def diagnose(question: Question, candidate: Candidate) -> list[Diagnosis]:
     """One diagnosis for each separate fault that the examples show; none if they all pass."""
     runs = run_examples(question, candidate)
-    causes = _causes(runs) if any(run.errors for run in runs) else []
+    causes = _causes(question, runs) if any(run.errors for run in runs) else []
     for run in runs:
         for blemish in run.failures:
             # A shape is a side effect of wrong values as often as a fault of its own.
@@ -99,7 +100,7 @@ def run_examples(question: Question, candidate: Candidate) -> list[Run]:
     return runs
 
 
-def _causes(runs: list[Run]) -> list[Cause]:
+def _causes(question: Question, runs: list[Run]) -> list[Cause]:
     ordinary = [run for run in runs if not run.example.edge]
     # While ordinary inputs fail, the special cases say nothing more.
     failed = [run for run in ordinary if run.errors] or [run for run in runs if run.errors]
@@ -109,37 +110,37 @@ def _causes(runs: list[Run]) -> list[Cause]:
         return [Cause(first, failure, failure.hint)]
     if _returns_none(failed, runs):
         return [Cause(first, Failure("Your function returned None."), RETURNS_NONE)]
-    if hint := _known_mistake(runs) or (not first.example.edge and _known_mistake(ordinary)):
-        return [Cause(first, failure, hint, reproduced=True)]
+    if not question.many_answers:
+        hint = _known_mistake(runs) or (None if first.example.edge else _known_mistake(ordinary))
+        if hint:
+            return [Cause(first, failure, hint, reproduced=True)]
     if all(_swapped(run.trial) for run in failed):
         return [Cause(first, failure, SWAPPED_PARTS, reproduced=True)]
     if _is_constant(ordinary) and not first.example.edge:
         return [Cause(first, failure, PLACEHOLDER)]
     if stateful := _keeps_state(runs[0], first):
         return [stateful]
-    named = list(_named(failed, len(ordinary)))
-    if named:
-        return named
+    # One fault shows in many ways, so only the smallest example that names any is believed.
+    for run in failed:
+        if named := list(_named(run, failed, len(ordinary))):
+            return named
     meaning = explain(failure) if isinstance(failure, Raised) else None
     return [Cause(first, failure, failure.hint or meaning or first.example.edge)]
 
 
-def _named(failed: list[Run], n_ordinary: int) -> Iterator[Cause]:
+def _named(run: Run, failed: list[Run], n_ordinary: int) -> Iterator[Cause]:
     """Causes that a relation, a check or a special case puts a name to."""
-    related: dict[str, Hint | None] = {}
-    for run in failed:
-        for failure in run.errors:
-            if isinstance(failure, Mismatch) and not run.example.edge:
-                if failure.part not in related:
-                    related[failure.part] = _relation(failure.part, failed, n_ordinary)
-                if hint := related[failure.part]:
-                    yield Cause(run, failure, hint, reproduced=True)
-                    continue
-            hints = [failure.hint, run.example.edge]
-            if isinstance(failure, Raised):
-                hints = [explain(failure), None if _is_slip(failure) else run.example.edge]
-            if hint := next((hint for hint in hints if hint and hint.pitfall), None):
-                yield Cause(run, failure, hint)
+    for failure in run.errors:
+        if isinstance(failure, Mismatch) and not run.example.edge:
+            related = _relation(failure.part, failed, n_ordinary)
+            if related:
+                yield Cause(run, failure, related, reproduced=True)
+                continue
+        hints = [failure.hint, run.example.edge]
+        if isinstance(failure, Raised):
+            hints = [explain(failure), None if _is_slip(failure) else run.example.edge]
+        if hint := next((hint for hint in hints if hint and hint.pitfall), None):
+            yield Cause(run, failure, hint)
 
 
 def _is_slip(raised: Raised) -> bool:
@@ -198,7 +199,7 @@ def _swapped(trial: Trial) -> bool:
     expected = trial.expected
     if not isinstance(expected, tuple) or len(expected) < 2:
         return False
-    orders = expected[::-1], (expected[1], expected[0], *expected[2:])
+    orders = list(itertools.permutations(expected[:4]))[1:]
     return any(agree(_value(trial), order, trial.tolerance) for order in orders)
 
 

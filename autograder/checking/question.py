@@ -38,3 +38,5 @@ class Question:
     topic: str  # the heading of the handout that teaches it
     examples: Sequence[Example]  # smallest first
     checks: Sequence[Check] = (matches_reference,)
+    # With many right answers, equal outputs prove nothing, and the checks name mistakes alone.
+    many_answers: bool = False

@@ -24,12 +24,16 @@ from autograder.sandbox.program import Code
 from autograder.sandbox.wire import Signature
 
 
+def import_folders(assignment: Assignment) -> list[Path]:
+    """The reference comes before the stubs, which have the same names."""
+    return [assignment.secret, assignment.hidden, assignment.public, assignment.root]
+
+
 @contextlib.contextmanager
 def course_imports(assignment: Assignment) -> Iterator[None]:
     """Import from a course and forget it again, since assignments share module names."""
     path, known = sys.path[:], set(sys.modules)
-    own = [assignment.secret, assignment.hidden, assignment.public, assignment.root]
-    sys.path[:0] = map(str, own)
+    sys.path[:0] = map(str, import_folders(assignment))
     importlib.invalidate_caches()
     # Bytecode would be a second copy of the solutions, and can outlive a quick edit.
     writes_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True

@@ -8,6 +8,7 @@ import contextlib
 import copy
 import functools
 import os
+import sys
 import zlib
 from collections.abc import Generator, Iterator
 from pathlib import Path
@@ -17,8 +18,8 @@ from typing import Any
 import numpy as np
 import pytest
 
-from autograder.course import Course
-from autograder.grading.key import Key
+from autograder.course import Assignment, Course
+from autograder.grading.key import Key, import_folders
 from autograder.grading.student import Function, Student, namespace
 from autograder.intake import read_submission
 from autograder.sandbox.program import Program, Terms
@@ -34,6 +35,14 @@ def pytest_configure(config: pytest.Config) -> None:
         "points(question, weight, edge=False): this case's share of a question. An edge case "
         "counts only once an ordinary case has earned something.",
     )
+
+
+def pytest_collect_file(file_path: Path) -> None:
+    """Let tests under plain pytest import what they can under the grader."""
+    for folder in _assignment_folders(file_path):
+        for path in map(str, import_folders(_assignment(folder))):
+            if path not in sys.path:
+                sys.path.append(path)
 
 
 @pytest.fixture(scope="session")
@@ -77,17 +86,19 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
 
 def _key(session: pytest.Session) -> Key:
     if KEY not in session.config.stash:
-        folders = {
-            folder
-            for item in session.items
-            for folder in item.path.parents
-            if (folder / "assignment.toml").is_file()
-        }
+        folders = {folder for item in session.items for folder in _assignment_folders(item.path)}
         if len(folders) != 1:
             pytest.exit("Run the hidden tests of one assignment at a time.", returncode=4)
-        (folder,) = folders
-        session.config.stash[KEY] = Key(Course(folder.parent.parent).assignment(folder.name))
+        session.config.stash[KEY] = Key(_assignment(folders.pop()))
     return session.config.stash[KEY]
+
+
+def _assignment_folders(test_file: Path) -> list[Path]:
+    return [folder for folder in test_file.parents if (folder / "assignment.toml").is_file()]
+
+
+def _assignment(folder: Path) -> Assignment:
+    return Course(folder.parent.parent).assignment(folder.name)
 
 
 def _stand_alone(request: pytest.FixtureRequest) -> Student:

@@ -7,27 +7,24 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from autograder.checking.failure import (
-    Forbidden,
     Frame,
     Hint,
     Missing,
     NoAnswer,
-    NotAttempted,
     OutOfMemory,
-    Raised,
     Stopped,
-    TimedOut,
 )
 from autograder.checking.trial import Answer
 from autograder.checking.values import TooLarge, plain
+from autograder.loading import no_answer
+from autograder.loading.loader import MAX_TEXT, Problem
+from autograder.loading.placeholders import FORBIDDEN
 from autograder.sandbox import wire
-from autograder.sandbox.placeholders import FORBIDDEN
 from autograder.sandbox.process import Meter, OutOfDisk, OutOfTime, Process
 from autograder.sandbox.warm import Sandbox, SandboxFault
 
 LOAD_SECONDS = 1.0  # for each top-level statement
 MAX_SKIPPED_STATEMENTS = 12
-ENDLESS = Hint(None, "Is there a loop whose condition never becomes false, or a sleep?")
 _EXCEPTIONS = {
     name
     for name, kind in vars(builtins).items()
@@ -43,7 +40,7 @@ class Code:
     questions: dict[str, wire.Signature]
     memory_mb: int
     skipped: list[tuple[str, int]] = field(default_factory=list)
-    problems: list[wire.Problem] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
     unloadable: bool = False
 
 
@@ -88,11 +85,10 @@ class Program:
             if isinstance(reply, wire.Returned):
                 value = plain(reply.value)
                 value = tuple(value) if reply.is_tuple and isinstance(value, list) else value
-                return Answer(value, reply.changed, reply.printed[: 2 * wire.MAX_TEXT])
+                return Answer(value, reply.changed, reply.printed[: 2 * MAX_TEXT])
         except OutOfTime:
             self.close()
-            seen = f"Your code was stopped after {terms.seconds:g} s without an answer."
-            raise TimedOut(seen, ENDLESS) from None
+            raise no_answer.timed_out(terms.seconds) from None
         except OutOfDisk:
             self.close()
             raise Stopped("Your code was stopped because it wrote too much to files.") from None
@@ -151,7 +147,7 @@ class Program:
         else:
             # The first load comes before any hidden input, so its text is safe to show.
             code.problems = code.problems or [
-                wire.Problem(p.path, p.line, p.text[: 2 * wire.MAX_TEXT], p.fatal)
+                Problem(p.path, p.line, p.text[: 2 * MAX_TEXT], p.fatal)
                 for p in message.problems[:50]
                 if p.path in code.sources
             ]
@@ -189,34 +185,14 @@ class Program:
                 self.close()  # what it took may still be held
                 seen = f"Your code asked for more than {self.code.memory_mb} MB of memory."
                 return OutOfMemory(seen, Hint(None, "Does a list or an array grow without end?"))
-            if "NotImplementedError" in types:
-                return NotAttempted("This is not written yet.", frames=frames)
-            raised = Raised(types, reply.text[: 2 * wire.MAX_TEXT], frames)
-            raised.printed = reply.printed[: 2 * wire.MAX_TEXT]
-            return raised
+            text, printed = reply.text[: 2 * MAX_TEXT], reply.printed[: 2 * MAX_TEXT]
+            return no_answer.raised(types, text, frames, printed)
         if reply.why == "forbidden" and reply.subject in FORBIDDEN:
-            advice = (
-                "That library is for checking your results. This question earns its points when "
-                "it is answered with numpy and the standard library."
-            )
-            seen = f"This answer calls {FORBIDDEN[reply.subject]}."
-            return Forbidden(seen, Hint("forbidden-import", advice), frames)
+            return no_answer.forbidden(reply.subject, frames)
         if reply.why == "missing":
-            return self._missing(
-                reply.subject if reply.subject in self.code.questions else question
-            )
-        return Stopped("Your function returned far more data than any answer holds.")
-
-    def _missing(self, question: str) -> Missing:
-        module, _, function = question.partition(".")
-        path = f"{module}.py"
-        if path not in self.code.sources:
-            return Missing(f"There is no file {path} in your submission.")
-        for problem in self.code.problems:
-            if problem.fatal and problem.path == path:
-                seen = f"Python cannot read {path}, so none of its functions can run."
-                return Missing(f"{seen} {problem.text}", frames=(Frame(path, problem.line, ""),))
-        return Missing(f"{path} defines no function {function}. Is its name spelt as in the stub?")
+            subject = reply.subject if reply.subject in self.code.questions else question
+            return no_answer.missing(subject, self.code.sources, self.code.problems)
+        return no_answer.too_large()
 
     def _checked(self, frames: list[Frame]) -> tuple[Frame, ...]:
         """Keep only what the submission's own text bears out, so that frames can carry no data."""

@@ -9,9 +9,9 @@ import numpy as np
 
 from autograder.checking.failure import Frame
 from autograder.checking.values import Opaque, TooLarge
+from autograder.loading.loader import Problem
 
 MAX_MESSAGE_BYTES = 8 * 2**20
-MAX_TEXT = 1000
 _HEADER = 4
 _ARRAY, _OPAQUE = 1, 2
 _DTYPES = {"f": "<f8", "i": "<i8", "u": "<i8", "b": "?"}
@@ -79,15 +79,6 @@ class Refused(Message):
     why: str
     subject: str = ""
     frames: list[Frame] = []
-
-
-class Problem(msgspec.Struct):
-    """A top-level statement failed, or with `fatal` a whole file."""
-
-    path: str
-    line: int
-    text: str
-    fatal: bool = False
 
 
 class Loaded(Message):

@@ -121,5 +121,6 @@ QUESTIONS = [
         "The whole experiment",
         [Example(HOUSES, PRICES, np.array([5, 0, 8, 3, 6, 1, 7, 2]), np.array([10, 4, 11, 9]))],
         [keeps_test_rows_out, converges, descends_from_zero, predicts, scores],
+        many_answers=True,
     )
 ]

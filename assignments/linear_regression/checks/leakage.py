@@ -30,23 +30,33 @@ UNREPEATABLE = Hint(
 )
 
 
-def keeps_test_rows_out(trial: Trial) -> None:
+def with_mirrored_targets(trial: Trial) -> tuple[Any, ...]:
+    """Mirrored errors reverse the ranking of models that are nearly equal on the test rows."""
     X, y, train_idx, test_idx = trial.args
-    fit = read_fit(trial, trial.actual)
-
-    # Mirroring the errors reverses the ranking of models that are nearly equal on the test rows.
     mirrored = y.copy()
     mirrored[test_idx] = 2 * trial.reference("oracle.best_fit", *trial.args)[1] - y[test_idx]
-    after = read_fit(trial, trial.probe(X, mirrored, train_idx, test_idx))
-    change = "When only the test rows' targets change"
-    _require_same(trial, fit, after, Fit._fields, change, TARGETS_LEAK)
+    return X, mirrored, train_idx, test_idx
 
-    # Low targets favour whichever model has learnt least. The first test row stays as it is.
+
+def with_moved_rows(trial: Trial) -> tuple[Any, ...]:
+    """All test rows but the first move, and low targets favour the model that has learnt least."""
+    X, y, train_idx, test_idx = trial.args
     moved, low = X.copy(), y.copy()
     moved[test_idx[1:]] = 1.5 * X[test_idx[1:]] + X.max(axis=0)
     moved[test_idx[-1]] = X.min(axis=0) / 4
     low[test_idx] = y[test_idx] / 8
-    after = read_fit(trial, trial.probe(moved, low, train_idx, test_idx))
+    return moved, low, train_idx, test_idx
+
+
+def keeps_test_rows_out(trial: Trial) -> None:
+    test_idx = trial.args[3]
+    fit = read_fit(trial, trial.actual)
+
+    after = read_fit(trial, trial.probe(*with_mirrored_targets(trial)))
+    change = "When only the test rows' targets change"
+    _require_same(trial, fit, after, Fit._fields, change, TARGETS_LEAK)
+
+    after = read_fit(trial, trial.probe(*with_moved_rows(trial)))
     hint = TARGETS_LEAK if after.alpha != fit.alpha else ROWS_LEAK
     _require_same(trial, fit, after, Fit._fields[:3], "When only the test rows change", hint)
 

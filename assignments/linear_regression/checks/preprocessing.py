@@ -109,6 +109,7 @@ QUESTIONS = [
             Example(4, 0.1, 1, edge=FEW_TEST_ROWS),
         ],
         [each_row_once, sizes, follows_seed],
+        many_answers=True,
     ),
     Question(
         "preprocessing.fit_scaler",

@@ -11,13 +11,24 @@ import functools
 import importlib.abc
 import importlib.machinery
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
 from types import ModuleType
 from typing import Any, Protocol
 
-from autograder.sandbox.wire import MAX_TEXT, Load, Problem
-
 MAX_PROBLEMS = 20
+MAX_TEXT = 1000
+
+
+@dataclass
+class Problem:
+    """A top-level statement failed, or with `fatal` a whole file."""
+
+    path: str
+    line: int
+    text: str
+    fatal: bool = False
 
 
 class Watcher(Protocol):
@@ -41,15 +52,24 @@ def describe(error: BaseException) -> str:
 
 
 class SubmissionLoader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
-    def __init__(self, load: Load, watcher: Watcher) -> None:
-        self._load, self._watcher = load, watcher
+    def __init__(
+        self,
+        sources: Mapping[str, bytes],
+        questions: Collection[str],
+        skipped: Collection[tuple[str, int]],
+        watcher: Watcher,
+        folder: str = "",  # where a debugger can find the files
+    ) -> None:
+        self._sources, self._skipped, self._watcher = sources, skipped, watcher
+        self._folder = Path(folder)
+        self.paths_by_filename = {str(self._folder / path): path for path in sources}
         self.problems: list[Problem] = []
         # An answer module always imports, so that its callers can still be graded.
         self._paths = {
-            module: f"{module}.py" for module in (q.partition(".")[0] for q in load.questions)
+            module: f"{module}.py" for module in (q.partition(".")[0] for q in questions)
         }
         self._packages = set()
-        for path in load.sources:
+        for path in sources:
             parts = path.removesuffix(".py").split("/")
             self._packages |= {".".join(parts[:end]) for end in range(1, len(parts))}
             self._paths.setdefault(".".join(parts).removesuffix(".__init__"), path)
@@ -63,7 +83,8 @@ class SubmissionLoader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
 
     def exec_module(self, module: ModuleType) -> None:
         self._watcher.starting(module)
-        path = module.__file__ = self._paths.get(module.__name__, "")
+        path = self._paths.get(module.__name__, "")
+        module.__file__ = str(self._folder / path)
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")
@@ -73,7 +94,7 @@ class SubmissionLoader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             self.problems.append(Problem(path, line, describe(error), fatal=True))
             return
         for statement, run in steps:
-            if (path, statement.lineno) in self._load.skipped:
+            if (path, statement.lineno) in self._skipped:
                 continue
             if _may_take_long(statement):
                 self._watcher.running(path, statement.lineno)
@@ -85,11 +106,12 @@ class SubmissionLoader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             self._watcher.ran(module)
 
     def _compile(self, path: str) -> Iterator[tuple[ast.stmt, Callable[[dict[str, Any]], None]]]:
-        for statement in ast.parse(self._load.sources.get(path, b""), path).body:
+        filename = str(self._folder / path)
+        for statement in ast.parse(self._sources.get(path, b""), path).body:
             for piece in _one_name_each(statement):
                 tree = ast.Module([piece], [])
                 # Annotations are never evaluated, so one that names an absent library is free.
-                code = compile(tree, path, "exec", __future__.annotations.compiler_flag, True)
+                code = compile(tree, filename, "exec", __future__.annotations.compiler_flag, True)
                 yield piece, functools.partial(exec, code)
 
 

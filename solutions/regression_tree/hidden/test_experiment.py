@@ -1,0 +1,51 @@
+import numpy as np
+import pytest
+from tables import experiment
+
+points = pytest.mark.points
+QUESTION = "experiment.run_experiment"
+
+
+@pytest.fixture(scope="session")
+def tables(seed, reference):
+    rng = np.random.default_rng([seed, 6])
+    return [experiment(rng, reference, depths) for depths in ([4, 2, 3, 1], [1, 3, 2, 5])]
+
+
+@points(QUESTION, 4)
+def test_curves(student, tables):
+    """The training and validation RMSE of each depth, in the order of depths."""
+    for table in tables:
+        student.experiment.run_experiment.check(*table, only="curves")
+
+
+@points(QUESTION, 3)
+def test_choice(student, tables):
+    """The depth is chosen by the validation rows."""
+    for table in tables:
+        student.experiment.run_experiment.check(*table, only="choice")
+
+
+@points(QUESTION, 3)
+def test_predictions(student, tables):
+    """The chosen tree's predictions and score on the test rows."""
+    for table in tables:
+        student.experiment.run_experiment.check(*table, only="predictions")
+
+
+@points(QUESTION, 1, edge=True)
+def test_ties(student, tables):
+    """Depths that tie, in any order."""
+    for depths in [20, None, 15, 17], [None, 16]:
+        student.experiment.run_experiment.check(*tables[0][:5], depths)
+
+
+@points(QUESTION, 1, edge=True)
+def test_none_and_zero(student):
+    """None or 0 is the best depth."""
+    X = np.tile(np.arange(27.0), 2).reshape(-1, 1)
+    y = 3.0 ** (X[:, 0] // 3)
+    train, val, test = np.arange(27), np.arange(27, 54, 2), np.arange(28, 54, 2)
+    student.experiment.run_experiment.check(X, y, train, val, test, [0, None, 6])
+    y[val] = y[train].mean() + 1
+    student.experiment.run_experiment.check(X, y, train, val, test, [None, 0, 1])

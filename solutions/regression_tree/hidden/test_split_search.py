@@ -1,0 +1,193 @@
+import math
+import time
+
+import numpy as np
+import pytest
+from tables import distinct, repeated
+
+from autograder.checking import Failure, Hint
+from autograder.checking.failure import OutOfMemory
+
+points = pytest.mark.points
+THRESHOLD, SPLIT = "split_search.best_threshold", "split_search.best_split"
+
+
+@points("split_search.sse", 4)
+def test_sse(student, rng):
+    """Targets of several sizes, with repeats, and far from zero."""
+    for y in rng.normal(2, 3, 9), rng.integers(0, 4, 30) * 1.5, rng.normal(900, 2, 2):
+        student.split_search.sse.check(y)
+    student.split_search.sse.check(rng.normal(0, 0.2, 5))
+
+
+@points("split_search.sse", 1, edge=True)
+def test_sse_edges(student):
+    """No rows, one row, and constant targets."""
+    for y in [], [3.5], [2.25] * 6:
+        student.split_search.sse.check(np.array(y, dtype=float))
+
+
+def column(table):
+    return table[0][:, 0], table[1]
+
+
+@pytest.fixture(scope="session")
+def columns(seed):
+    rng = np.random.default_rng([seed, 1])
+    tables = [column(distinct(rng, m, 1)) for m in (9, 23, 40, 130)]
+    # Without a step to find, other criteria pick other cuts.
+    tables += [(x, rng.exponential(3, len(x))) for x, _ in tables[:3] * 2]
+    return [*tables, (tables[1][0] / 256, tables[1][1] * 1e5)]
+
+
+@points(THRESHOLD, 7)
+def test_threshold(student, columns):
+    """The best midpoint of an unsorted column."""
+    for x, y in columns:
+        student.split_search.best_threshold.check(x, y, 1, only="best_cut")
+
+
+@points(THRESHOLD, 4)
+def test_total(student, columns):
+    """The total SSE of that split."""
+    for x, y in columns:
+        student.split_search.best_threshold.check(x, y, 1, only="lowest_total")
+
+
+def with_outlier(rng, end):
+    x, y = column(distinct(rng, 12, 1))
+    y[np.argsort(x)[end]] += 90
+    return x, y
+
+
+@points(THRESHOLD, 1, edge=True)
+def test_ends(student, rng):
+    """The best cut is the first or the last, and min_samples_leaf has its default."""
+    for end in 0, -1:
+        student.split_search.best_threshold.check(*with_outlier(rng, end))
+    student.split_search.best_threshold.check(np.array([1.0, -1]), rng.normal(0, 3, 2))
+
+
+@points(THRESHOLD, 2.5, edge=True)
+def test_repeats(student, rng):
+    """Repeated values of x and of y."""
+    for m, limit in (8, 1), (15, 1), (30, 1), (20, 4):
+        student.split_search.best_threshold.check(*column(repeated(rng, m, 1)), limit)
+    x = np.array([1.0, 2, 2, 2, 2, 3])
+    for y in np.sort(rng.normal(0, 1, 6)) + [0, 0, 0, 9, 9, 9], np.array([9.0, 0, 9, 0, 9, 1]):
+        student.split_search.best_threshold.check(x, y, 1)
+
+
+@points(THRESHOLD, 2.5, edge=True)
+def test_leaf_limit(student, rng):
+    """min_samples_leaf on either side, met exactly, and impossible to meet."""
+    for end in 0, -1:
+        x, y = with_outlier(rng, end)
+        for limit in 2, 3, 6, 7:
+            student.split_search.best_threshold.check(x, y, limit)
+    student.split_search.best_threshold.check(np.array([1.0, 1, 1, 2]), rng.normal(0, 1, 4), 2)
+
+
+@points(THRESHOLD, 1, edge=True)
+def test_nothing_to_gain(student, rng):
+    """None for constant x or one row, but a split when it only gains nothing."""
+    check = student.split_search.best_threshold.check
+    check(np.full(5, 2.5), rng.normal(0, 1, 5), 1)
+    check(np.array([1.0]), np.array([2.0]), 1)
+    check(np.array([3.0, 1, 2, 5]), np.full(4, 1.5), 1)
+    check(np.array([1.0, 2, 1, 2]), np.array([0.0, 6, 6, 0]), 1)
+    check(np.array([-1.0, 1, -3, 2]), np.array([4.0, 7, 4, 7]), 1)
+
+
+ROWS, MANY_ROWS = 24_000, 300_000
+QUADRATIC = Hint(
+    "quadratic-search",
+    "Your search takes time in proportion to the square of the number of rows. Do you work out "
+    "both sides' errors from scratch at each threshold, where running sums would do?",
+    "Sort once and sweep",
+)
+
+
+@pytest.fixture(scope="session")
+def long_column(seed):
+    rng = np.random.default_rng([seed, 2])
+    return rng.permutation(MANY_ROWS) / 4, rng.normal(0, 1, MANY_ROWS)
+
+
+@pytest.fixture(scope="session")
+def allowance(long_column):
+    """CPU seconds for ROWS rows: many times what a plain Python loop takes on this machine."""
+    y = long_column[1][:2000]
+    started = time.process_time()
+    sum((y[row] - y[0]) ** 2 / (row + 1) for row in range(len(y)))
+    return max(0.6, 75 * (time.process_time() - started) * ROWS / len(y))
+
+
+@points(THRESHOLD, 2, edge=True)
+def test_speed(student, long_column, allowance):
+    """It takes O(m log m) time."""
+    search = student.split_search.best_threshold
+    x, y = long_column
+    search(x[:20], y[:20], 1)  # a function that hangs or raises is not thereby quadratic
+    try:
+        seconds = search.cpu_seconds(x[:ROWS], y[:ROWS], 1, limit=allowance)
+        # No quadratic search is this quick, so most correct ones are spared the long column.
+        if 0.1 < seconds < math.inf:
+            limit = min(3 * seconds, allowance) * MANY_ROWS / ROWS
+            seconds = search.cpu_seconds(x, y, 1, limit=limit)
+    except OutOfMemory:
+        seconds = math.inf
+    if seconds == math.inf:
+        failure = Failure("The search is too slow on a long column.", QUADRATIC)
+        failure.standalone = True
+        raise failure
+
+
+@pytest.fixture(scope="session")
+def tables(seed):
+    rng = np.random.default_rng([seed, 3])
+    tables = []
+    for m, n, winner in (20, 4, 0), (14, 3, 1), (25, 4, 3), (5, 7, 5), (18, 1, 0):
+        X, y = distinct(rng, m, n)
+        X[:, winner] = np.argsort(np.argsort(y + rng.normal(0, 0.1, m))) * 0.75
+        tables.append((X, y))
+    return [*tables, distinct(rng, 30, 3), (tables[1][0], tables[1][1] * 1e5)]
+
+
+@points(SPLIT, 4)
+def test_split(student, tables):
+    """The best feature and threshold, in whichever column they are."""
+    for X, y in tables:
+        student.split_search.best_split.check(X, y, 1, only="best_cut")
+
+
+@points(SPLIT, 2.5)
+def test_split_total(student, tables):
+    """The total SSE of that split."""
+    for X, y in tables:
+        student.split_search.best_split.check(X, y, 1, only="lowest_total")
+
+
+@points(SPLIT, 1.5, edge=True)
+def test_split_leaf_limit(student, rng):
+    """min_samples_leaf: its default, met exactly, and impossible to meet."""
+    X, y = distinct(rng, 12, 3)
+    for row in X[:, 1].argmax(), X[:, 2].argmin():
+        outlier = y + 90 * (np.arange(12) == row)
+        for limit in (), (2,), (6,), (7,):
+            student.split_search.best_split.check(X, outlier, *limit)
+
+
+@points(SPLIT, 2, edge=True)
+def test_split_edges(student, rng):
+    """Constant, repeated and identical columns, a perfect split, and one that gains nothing."""
+    check = student.split_search.best_split.check
+    X, y = repeated(rng, 16, 2)
+    for place in 0, 1, 2:
+        check(np.insert(X, place, 1.5, axis=1), y, 1)
+    check(np.column_stack([X[:, 0], X[:, 0]]), y, 2)
+    check(np.full((5, 2), 3.0), y[:5], 1)
+    check(np.array([[-1.0, 1], [1, 2], [-1, 3], [1, 4]]), np.array([2.0, 5, 2, 5]), 1)
+    check(np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0.0, 4, 4, 0]), 1)
+    check(X[:6] + np.arange(6)[:, None] * 8, np.full(6, 2.0), 1)
+    check(np.array([[1.0], [2], [2], [2], [2], [3]]), np.array([0.0, 1, 2, 9, 10, 12]), 1)
