@@ -8,10 +8,6 @@ import builtins
 import functools
 import importlib
 import inspect
-<<<<<<< ours
-import io
-=======
->>>>>>> theirs
 import random
 import sys
 import threading

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+
 from cost import add_intercept, predict
 from gradient_descent import batch_gradient_descent, choose_learning_rate
 from metrics import r2, rmse

@@ -5,6 +5,7 @@ arguments, and that includes theta0 and candidates.
 """
 
 import numpy as np
+
 from cost import gradient, mse_cost
 
 

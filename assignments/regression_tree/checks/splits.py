@@ -105,9 +105,13 @@ def _why_no_midpoint(column: np.ndarray, value: float, best: np.ndarray) -> Hint
     return None
 
 
+def _limit(trial: Trial) -> int:
+    return trial.args[2] if len(trial.args) > 2 else 1
+
+
 def _answer(trial: Trial) -> tuple[Any, Any, Any] | None:
     """(feature, threshold, total) for either question, or None when that is rightly returned."""
-    limit = trial.args[2] if len(trial.args) > 2 else 1
+    limit = _limit(trial)
     if trial.expected is None:
         if trial.actual is not None:
             hint = LEAF_LIMIT if limit > 1 else DUPLICATES if len(trial.args[1]) > 1 else None
@@ -129,7 +133,7 @@ def _answer(trial: Trial) -> tuple[Any, Any, Any] | None:
 def best_cut(trial: Trial) -> None:
     if (answer := _answer(trial)) is None:
         return
-    X, y, limit = (*trial.args, 1)[:3]
+    X, y, limit = trial.args[0], trial.args[1], _limit(trial)
     X = X.reshape(len(y), -1)
     splits = trial.reference("oracle.all_splits", X, y)
     try:

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+
 from tables import experiment
 
 points = pytest.mark.points

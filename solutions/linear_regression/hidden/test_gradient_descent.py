@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+
 from tables import problem, raw_houses
 
 points = pytest.mark.points

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+
 from tables import biased
 
 points = pytest.mark.points

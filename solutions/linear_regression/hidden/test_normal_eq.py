@@ -1,4 +1,5 @@
 import pytest
+
 from tables import collinear, problem, raw_houses
 
 points = pytest.mark.points

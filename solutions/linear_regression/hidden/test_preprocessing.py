@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-from tables import raw
 
 from datasets.houses import mixed_units
+from tables import raw
 
 points = pytest.mark.points
 

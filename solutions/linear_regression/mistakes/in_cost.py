@@ -1,8 +1,8 @@
 import numpy as np
-from cost import add_intercept, gradient, mse_cost
 from numpy import ndarray as Array
 
 from autograder.checking import mistake
+from cost import add_intercept, gradient, mse_cost
 
 from .forms import Form
 

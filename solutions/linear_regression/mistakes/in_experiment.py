@@ -4,12 +4,12 @@ such mistakes, and these functions prove that the probes do."""
 from typing import Any
 
 import numpy as np
-from cost import add_intercept
-from gradient_descent import batch_gradient_descent
-from metrics import r2, rmse
 from numpy import ndarray as Array
 
 from autograder.checking import mistake
+from cost import add_intercept
+from gradient_descent import batch_gradient_descent
+from metrics import r2, rmse
 
 from .forms import Form
 

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
 import numpy as np
-from cost import gradient, mse_cost
-from gradient_descent import batch_gradient_descent, choose_learning_rate
 from numpy import ndarray as Array
 
 from autograder.checking import mistake
+from cost import gradient, mse_cost
+from gradient_descent import batch_gradient_descent, choose_learning_rate
 
 from .forms import FACTORS, Form
 

@@ -1,8 +1,8 @@
 import numpy as np
-from metrics import mae, mse, r2, rmse
 from numpy import ndarray as Array
 
 from autograder.checking import mistake
+from metrics import mae, mse, r2, rmse
 
 from .forms import Form
 

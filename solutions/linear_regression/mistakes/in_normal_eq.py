@@ -1,9 +1,9 @@
 import numpy as np
-from cost import add_intercept
-from normal_eq import normal_equation, ridge
 from numpy import ndarray as Array
 
 from autograder.checking import mistake
+from cost import add_intercept
+from normal_eq import normal_equation, ridge
 
 from .forms import FACTORS, Form
 

@@ -1,9 +1,9 @@
 import numpy as np
-from cost import add_intercept
 from numpy import ndarray as Array
-from preprocessing import apply_scaler, fit_scaler, polynomial_features
 
 from autograder.checking import mistake
+from cost import add_intercept
+from preprocessing import apply_scaler, fit_scaler, polynomial_features
 
 from .forms import Form
 

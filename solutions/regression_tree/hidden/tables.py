@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+
 from checks.nodes import Node, fork, leaf
 from oracle import NEAR_TIE, reachable_nodes
 

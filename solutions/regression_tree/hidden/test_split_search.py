@@ -3,10 +3,10 @@ import time
 
 import numpy as np
 import pytest
-from tables import distinct, repeated
 
 from autograder.checking import Failure, Hint
 from autograder.checking.failure import OutOfMemory
+from tables import distinct, repeated
 
 points = pytest.mark.points
 THRESHOLD, SPLIT = "split_search.best_threshold", "split_search.best_split"

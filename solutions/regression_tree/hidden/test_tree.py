@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+
 from checks.nodes import fork, leaf
 from tables import chain, distinct, random_tree, repeated
 
