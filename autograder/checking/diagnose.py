@@ -1,6 +1,7 @@
 """Runs a question's examples and says what is wrong. A wrong diagnosis is worse than none."""
 
 import itertools
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -19,6 +20,11 @@ RETURNS_NONE = Hint(
     "A function that ends without `return` gives None, and printing is not returning. Does "
     "every path through yours end in a return?",
 )
+HOLDS_NONE = Hint(
+    "missing-return",
+    "A call gives None when it ends without `return`. Does every helper return its result, also "
+    "when it calls itself?",
+)
 SWAPPED_PARTS = Hint(
     "swapped-arguments", "The parts of the tuple are right, but exchanged. Which comes first?"
 )
@@ -28,6 +34,9 @@ KEEPS_STATE = Hint(
     "argument such as `=[]` carry values over, or is a random generator left unseeded?",
 )
 PLACEHOLDER = Hint(None, "The result does not depend on the input. Is a placeholder still there?")
+FIXED_ANSWER = Hint(
+    "hard-coded", "The result is the same for every input. Is it computed from the arguments?"
+)
 
 
 @dataclass
@@ -116,8 +125,10 @@ def _causes(question: Question, runs: list[Run]) -> list[Cause]:
             return [Cause(first, failure, hint, reproduced=True)]
     if all(_swapped(run.trial) for run in failed):
         return [Cause(first, failure, SWAPPED_PARTS, reproduced=True)]
-    if _is_constant(ordinary) and not first.example.edge:
-        return [Cause(first, failure, PLACEHOLDER)]
+    if all(_holds_none(run.trial) for run in failed):
+        return [Cause(first, Failure("Your result holds None."), HOLDS_NONE)]
+    if not first.example.edge and (constant := _constant(ordinary)):
+        return [Cause(first, failure, constant)]
     if stateful := _keeps_state(runs[0], first):
         return [stateful]
     # One fault shows in many ways, so only the smallest example that names any is believed.
@@ -203,13 +214,23 @@ def _swapped(trial: Trial) -> bool:
     return any(agree(_value(trial), order, trial.tolerance) for order in orders)
 
 
-def _is_constant(runs: list[Run]) -> bool:
-    if any(isinstance(run.trial.outcome, NoAnswer) for run in runs):
-        return False
-    values = [_value(run.trial) for run in runs]
-    zeros = all((array := as_numbers(value)) is not None and not array.any() for value in values)
-    same = len({digest(value) for value in values}) == 1 and "nan" not in show(values[0])
-    return len(runs) > 2 and (zeros or same)
+def _constant(runs: list[Run]) -> Hint | None:
+    if len(runs) < 3 or any(isinstance(run.trial.outcome, NoAnswer) for run in runs):
+        return None
+    values = [as_numbers(_value(run.trial)) for run in runs]
+    if all(value is not None and not value.any() for value in values):
+        return PLACEHOLDER
+    if len({digest(_value(run.trial)) for run in runs}) > 1 or "nan" in show(_value(runs[0].trial)):
+        return None
+    # Anything can collapse to 1 or -1, but other numbers have been typed in.
+    typed_in = values[0] is not None and set(values[0].flat) - {0, 1, -1, math.inf}
+    return FIXED_ANSWER if typed_in else PLACEHOLDER
+
+
+def _holds_none(trial: Trial) -> bool:
+    value, expected = _value(trial), trial.expected
+    vector = isinstance(value, list) and not isinstance(expected, tuple | None)
+    return vector and any(item is None for item in value)
 
 
 def _keeps_state(earliest: Run, failed: Run) -> Cause | None:

@@ -73,13 +73,25 @@ def _ratio(part: str, samples: Sequence[Sample]) -> Hint | None:
                 f"{part} has the wrong sign, and is {name} times the right size. Is a subtraction "
                 "the wrong way round? What do you divide by?",
             )
+    per_row = ratios / _sizes(samples)[0]
+    if len(samples) > 2 and per_row[0] > 0 and _equal(per_row, np.full_like(per_row, per_row[0])):
+        return Hint(
+            "wrong-normaliser",
+            f"{part} is divided by a fixed number where the number of rows is due. Does your "
+            "function use a variable from outside it?",
+        )
     return None
+
+
+def _sizes(samples: Sequence[Sample]) -> Array:
+    """The rows and the columns of each sample's first array."""
+    shapes = [next((a.shape for a in s.args if isinstance(a, np.ndarray)), (1,)) for s in samples]
+    return np.array([(*shape, 1)[:2] for shape in shapes], dtype=float).T
 
 
 def _factors(samples: Sequence[Sample]) -> Iterator[tuple[str, Array]]:
     """Factors that come of dividing by the wrong count, simplest first."""
-    shapes = [next((a.shape for a in s.args if isinstance(a, np.ndarray)), (1,)) for s in samples]
-    m, n = np.array([(*shape, 1)[:2] for shape in shapes], dtype=float).T
+    m, n = _sizes(samples)
     counts = {"m": m, "n": n, "(m - 1)": m - 1, "(m + 1)": m + 1, "(n - 1)": n - 1, "m^2": m * m}
     counts |= {"(2m - 1)": 2 * m - 1, "(m - n)": m - n, "(m - 2)": m - 2}
     forms = {"": np.ones_like(m), **counts, **{f"1/{name}": 1 / x for name, x in counts.items()}}

@@ -6,22 +6,30 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, Protocol
 
 from autograder.checking import Failure, Trial
 from autograder.checking.failure import Raised, Stopped, TimedOut
 from autograder.checking.trial import Answer, Candidate
 from autograder.checking.values import as_numbers, plain
 from autograder.grading.key import Key
-from autograder.sandbox.program import Program, Terms
+from autograder.sandbox.program import Terms
 
 MAX_STOPS = 2
+
+
+class Callee(Protocol):
+    """A sandboxed Program or, when a course is verified, one of its own functions."""
+
+    def call(self, question: str, args: Sequence[Any], terms: Terms) -> Answer: ...
+
+    def cpu_seconds(self, question: str, args: Sequence[Any], terms: Terms) -> float: ...
 
 
 class Student:
     """A submission's functions, called on one set of terms."""
 
-    def __init__(self, key: Key, program: Program, terms: Terms) -> None:
+    def __init__(self, key: Key, program: Callee, terms: Terms) -> None:
         self.key, self.program, self.terms = key, program, terms
         self.blemishes: list[Failure] = []  # of the running test
         self.unchecked: list[Trial] = []  # calls whose values the running test judges itself
@@ -80,14 +88,11 @@ class Function:
 
     def cpu_seconds(self, *args: Any, limit: float) -> float:
         """The CPU time of one call, to about 0.01 s; infinite when it is stopped at `limit`."""
-        program = self._student.program
-        process = program.start()
-        before = process.cpu_seconds()
+        terms = replace(self._student.terms, seconds=limit)
         try:
-            program.call(self._question, args, replace(self._student.terms, seconds=limit))
+            return self._student.program.cpu_seconds(self._question, args, terms)
         except TimedOut:
             return math.inf
-        return process.cpu_seconds() - before
 
     def _trial(self, args: Sequence[Any]) -> Trial:
         return Trial(self._student.candidate(self._question), plain(args))

@@ -101,6 +101,13 @@ class Program:
             reply = wire.Refused("too-large")
         raise self._no_answer(question, reply)
 
+    def cpu_seconds(self, question: str, args: Sequence[Any], terms: Terms) -> float:
+        """Make the call, and return its CPU time as the kernel counts it."""
+        process = self.start()
+        before = process.cpu_seconds()
+        self.call(question, args, terms)
+        return process.cpu_seconds() - before
+
     def exchange(self, request: wire.Call, meter: Meter, terms: Terms) -> wire.Message:
         """Send one call, and serve the process until it replies."""
         channel = self.start().channel

@@ -4,7 +4,16 @@ import numpy as np
 
 from autograder.checking import Failure, Hint, Trial
 
-from .report import MAX_ITERATIONS, NO_HISTORY, Fit, read_fit, same, starting_cost
+from .report import (
+    MAX_ITERATIONS,
+    NO_HISTORY,
+    Fit,
+    in_other_units,
+    read_fit,
+    same,
+    starting_cost,
+    trains_alike,
+)
 
 RATES = "Choosing the learning rate"
 UNSCALED = Hint(
@@ -133,20 +142,12 @@ def _cause(trial: Trial, fit: Fit) -> Hint | None:
 
 
 def _scaling_fault(trial: Trial, fit: Fit) -> Hint | None:
-    """Scaled features are the same in any units, and so are the first steps on them."""
-    X, *rest = trial.args
-
-    def first_costs(units: np.ndarray | float) -> np.ndarray:
-        return read_fit(trial, trial.probe(X * units, *rest)).history[:3]
-
-    if same(first_costs(1024.0 ** np.arange(X.shape[1], 0, -1)), fit.history[:3], 1e-4):
+    if trains_alike(trial, fit, in_other_units(trial)):
         return None
-    shrunk = first_costs(2.0**-14)
-    if same(shrunk, fit.history[:3], 1e-3) and same(first_costs(64.0), fit.history[:3], 1e-4):
-        # A rate worked out from the table follows its units too, while the columns stay raw.
-        rate = read_fit(trial, trial.probe(X * 64.0, *rest)).alpha
-        return ONE_SCALE if rate == fit.alpha else UNSCALED
-    return OVERSCALED if shrunk[0] > 100 * max(starting_cost(trial), fit.history[0]) else UNSCALED
+    if trains_alike(trial, fit, in_other_units(trial, 64)):
+        return ONE_SCALE
+    shrunk = in_other_units(trial, 2.0**-14).history[0]
+    return OVERSCALED if shrunk > 100 * max(starting_cost(trial), fit.history[0]) else UNSCALED
 
 
 def _why_it_rises(alpha: float, first_growth: float, m: int) -> Hint:

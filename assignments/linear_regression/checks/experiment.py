@@ -7,7 +7,7 @@ from autograder.checking.compare import agree
 
 from .convergence import NO_INTERCEPT, converges, descends_from_zero
 from .leakage import keeps_test_rows_out
-from .report import Fit, read_fit, same
+from .report import Fit, in_other_units, read_fit, same, trains_alike
 
 RAW_TEST_ROWS = Hint(
     "test-not-scaled",
@@ -55,7 +55,7 @@ def _why_predictions_miss(trial: Trial, fit: Fit, best: np.ndarray, slack: float
     if (np.abs(fit.y_pred + y[train_idx].mean() - best) <= slack).all():
         return NO_INTERCEPT
     shifted = read_fit(trial, trial.probe(X + X.max(axis=0), y, train_idx, test_idx))
-    centred_in_training = same(shifted.history[:3], fit.history[:3], 1e-6)
+    centred_in_training = trains_alike(trial, fit, shifted)
     return (
         RAW_TEST_ROWS
         if centred_in_training and not same(shifted.y_pred, fit.y_pred, 1e-4)
@@ -65,11 +65,11 @@ def _why_predictions_miss(trial: Trial, fit: Fit, best: np.ndarray, slack: float
 
 def _predicts_on_raw_rows(trial: Trial, fit: Fit) -> bool:
     """Other units leave the training as it was, but move the predictions."""
-    X, *rest = trial.args
-    other = read_fit(trial, trial.probe(X * 1024.0 ** np.arange(X.shape[1], 0, -1), *rest))
-    trains_alike = same(other.history[:3], fit.history[:3], 1e-4)
+    other = in_other_units(trial)
     sane = np.isfinite(fit.y_pred).all() and fit.history[-1] < fit.history[0]
-    return bool(sane and trains_alike and not same(other.y_pred, fit.y_pred, 0.01))
+    return bool(
+        sane and trains_alike(trial, fit, other) and not same(other.y_pred, fit.y_pred, 0.01)
+    )
 
 
 def scores(trial: Trial) -> None:

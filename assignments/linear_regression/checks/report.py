@@ -38,3 +38,16 @@ def same(first: Any, second: Any, relative: float = 1e-9) -> bool:
 def starting_cost(trial: Trial) -> float:
     _, y, train_idx, _ = trial.args
     return float(y[train_idx].dot(y[train_idx])) / len(train_idx) / 2
+
+
+def in_other_units(trial: Trial, factor: float | None = None) -> Fit:
+    """The fit with every column multiplied by `factor`, or else each by a factor of its own."""
+    X, *rest = trial.args
+    units = factor or 1024.0 ** np.arange(X.shape[1], 0, -1)
+    return read_fit(trial, trial.probe(X * units, *rest))
+
+
+def trains_alike(trial: Trial, fit: Fit, other: Fit) -> bool:
+    """Scaled features are the same in any units, and so are the first steps on them."""
+    first, second = (starting_cost(trial) - run.history[:3] for run in (fit, other))
+    return same(first, second, 1e-3) and same(fit.alpha, other.alpha, 1e-3)

@@ -32,30 +32,42 @@ TIED_DEPTHS = Hint(
     "Here several depths give the same tree. Do you take the smallest, wherever it stands in the "
     "list, with None as the deepest?",
 )
+NOT_THE_LOWEST = Hint(
+    "missed-candidates",
+    "Your validation errors are right, but this depth does not have the lowest. Does the error "
+    "decide first, and the depth only on a tie?",
+)
 NONE_AND_ZERO = Hint(None, "Here depths holds 0 or None. Does your code tell them apart?")
 
 
-def _explained(*keys: str) -> Callable[[Trial], None]:
-    def check(trial: Trial) -> None:
-        for key in keys:
-            value = trial.entry(trial.actual, key)
-            if not agree(value, trial.expected[key], trial.tolerance):
-                _probe_for_leaks(trial)
-            trial.compare(value, trial.expected[key], key, _by_training_error(trial, key, value))
-
-    return check
-
-
 def curves(trial: Trial) -> None:
-    _explained("train_rmse", "val_rmse")(trial)
+    _require(trial, "train_rmse")
+    _require(trial, "val_rmse")
 
 
 def choice(trial: Trial) -> None:
-    _explained("best_depth")(trial)
+    _require(trial, "best_depth")
 
 
 def predictions(trial: Trial) -> None:
-    _explained("y_pred", "test_rmse")(trial)
+    _require(trial, "y_pred")
+    _require(trial, "test_rmse")
+
+
+def _require(trial: Trial, key: str) -> None:
+    value, hint = trial.entry(trial.actual, key), None
+    if not _is_right(trial, key):
+        _probe_for_leaks(trial)
+        hint = _by_training_error(trial, key, value)
+        # A depth is an entry of the list, or else some other slip, such as its position.
+        listed = any(agree(value, depth, trial.tolerance) for depth in trial.args[5])
+        if key == "best_depth" and listed and _is_right(trial, "val_rmse"):
+            hint = hint or (None if _is_right(trial, "y_pred") else NOT_THE_LOWEST)
+    trial.compare(value, trial.expected[key], key, hint)
+
+
+def _is_right(trial: Trial, key: str) -> bool:
+    return agree(trial.actual.get(key), trial.expected[key], trial.tolerance)
 
 
 def _by_training_error(trial: Trial, key: str, value: Any) -> Hint | None:

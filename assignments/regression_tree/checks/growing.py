@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checking import Example, Failure, Hint, Question, Trial, floats
+from autograder.checking import Example, Failure, Hint, Question, Trial, floats, show
 from autograder.checking.compare import agree
 
 from .nodes import NOT_THE_MEAN, Node, is_inner
@@ -34,6 +34,7 @@ OFF_BY_ONE = Hint(
     "max_depth = 1 allows one split. Where does your count start, and is the test > or >=?",
     "When to stop",
 )
+LOST_DECIMALS = Hint("integer-truncation", "The mean has lost its decimals. Is // meant as /?")
 SIDES = Hint("boundary-side", "The children are exchanged. Which rows go left?")
 
 
@@ -54,13 +55,18 @@ def right_statistics(trial: Trial) -> None:
             nodes.append(visited)
     except Failure:
         if len(nodes) < 2 and "left" in trial.expected:
-            raise
+            right_splits(trial)  # a root alone shows too little to earn anything
     for path, node, targets in nodes:
         size, value, sse = (trial.entry(node, key, path) for key in ("n_samples", "value", "sse"))
         trial.compare(size, len(targets), f"{path}['n_samples']")
         mean = targets.mean()
-        whole = agree(value, np.trunc(mean), trial.tolerance) and np.trunc(mean) not in targets
-        trial.compare(value, mean, f"{path}['value']", None if whole else NOT_THE_MEAN)
+        if not agree(value, mean, trial.tolerance):
+            trial.numbers(value, (), f"{path}['value']")
+            whole = agree(value, np.trunc(mean), trial.tolerance) and np.trunc(mean) not in targets
+            seen = f"{path}['value'] is not the mean of its targets, {show(targets)}."
+            raise Failure(
+                seen, LOST_DECIMALS if whole else NOT_THE_MEAN, expected=mean, actual=value
+            )
         tolerance = sse_tolerance(trial, trial.args[1])
         trial.compare(sse, spread(targets), f"{path}['sse']", tolerance=tolerance)
 

@@ -22,7 +22,7 @@ NOTHING_REMOVED = Hint(
 def shares(trial: Trial) -> None:
     hint = MISCOUNTED if trial.expected.any() else None
     numbers = as_numbers(trial.actual)
-    fits = numbers is not None and numbers.size == len(trial.expected)
+    fits = numbers is not None and numbers.squeeze().ndim == 1
     trial.compare(trial.actual, trial.expected, hint=hint if fits else None)
 
 

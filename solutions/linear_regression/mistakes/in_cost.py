@@ -186,7 +186,7 @@ def summed_across(X: Array, y: Array, theta: Array, n: int) -> Array:
     GRADIENT,
     "wrong-shape",
     "Every prediction is compared with every target. Does an (m, 1) column meet an (m,) vector?",
-    total=[np.sum, np.mean],
+    total=[np.sum, np.mean, lambda table, axis: table.take(0, axis)],
     axis=[0, 1],
 )
 def broadcast_gradient(X: Array, y: Array, theta: Array, total: Form, axis: int) -> Array:

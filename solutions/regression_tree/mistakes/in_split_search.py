@@ -73,16 +73,21 @@ def shares(y: Array) -> Array:
     return np.unique(y, return_counts=True)[1] / len(y)
 
 
-@mistake(
-    THRESHOLD,
+def of_both(pitfall: str, message: str, **variants: Any) -> Form:
+    """Some students search all the columns at once, and so make these mistakes in best_split."""
+    return lambda wrong: mistake(THRESHOLD, pitfall, message, **variants)(
+        mistake(SPLIT, pitfall, message, **variants)(wrong)
+    )
+
+
+@of_both(
     "unweighted-split",
     "You add the sides' variances, so one row counts as much as a hundred and tiny sides win. "
     "How does a variance differ from an SSE?",
     score=[both_sides(np.var), both_sides(np.std), lambda a, b: (a.var() + b.var()) / 2],
     report=[None, total_sse],
 )
-@mistake(
-    THRESHOLD,
+@of_both(
     "wrong-criterion",
     "You score a split by something other than squared error. What does a leaf's mean minimise?",
     score=[
@@ -95,14 +100,12 @@ def shares(y: Array) -> Array:
     ],
     report=[None, total_sse],
 )
-@mistake(
-    THRESHOLD,
+@of_both(
     "wrong-criterion",
     "You pick the split with the most error. Is lower better, or higher?",
     pick=[max],
 )
-@mistake(
-    THRESHOLD,
+@of_both(
     "wrong-formula",
     "The second value is not the SSE that is left on the two sides together. What do you return?",
     report=[
@@ -110,26 +113,22 @@ def shares(y: Array) -> Array:
         lambda left, right: sse(np.r_[left, right]),
     ],
 )
-@mistake(
-    THRESHOLD,
+@of_both(
     "wrong-formula",
     "Only one side is scored. Is the total the left SSE plus the right?",
     score=[lambda left, right: sse(left), lambda left, right: sse(right)],
 )
-@mistake(
-    THRESHOLD,
+@of_both(
     "threshold-not-midpoint",
     "Your threshold is one of the data values. Where between two neighbours should it lie?",
     place=[lambda x, cut: x[cut - 1], lambda x, cut: x[cut]],
 )
-@mistake(
-    THRESHOLD,
+@of_both(
     "integer-truncation",
     "The threshold has lost its decimals. Is // meant as /?",
     place=[lambda x, cut: (x[cut - 1] + x[cut]) // 2],
 )
-@mistake(
-    THRESHOLD,
+@of_both(
     "unsorted-split",
     "The rows are not in the order of x when you sweep them. Does one ordering sort both x and y?",
     arrange=[
@@ -140,14 +139,12 @@ def shares(y: Array) -> Array:
         lambda x, y: (x[np.argsort(y)], np.sort(y)),
     ],
 )
-@mistake(
-    THRESHOLD,
+@of_both(
     "split-between-duplicates",
     "You cut between equal values of x, which no threshold can do. Do you skip those positions?",
     allowed=[lambda x, cut, limit: limit <= cut <= len(x) - limit],
 )
-@mistake(
-    THRESHOLD,
+@of_both(
     "stopping-rule",
     "min_samples_leaf is ignored or misread. May a side have exactly that many rows, and no fewer?",
     allowed=[
@@ -155,8 +152,7 @@ def shares(y: Array) -> Array:
         lambda x, cut, limit: x[cut - 1] != x[cut] and limit < cut < len(x) - limit,
     ],
 )
-@mistake(
-    THRESHOLD,
+@of_both(
     "missed-candidates",
     "The first or the last valid cut is never tried. Where does your loop start and stop?",
     allowed=[
@@ -164,14 +160,16 @@ def shares(y: Array) -> Array:
         lambda x, cut, limit: x[cut - 1] != x[cut] and limit <= cut < len(x) - limit,
     ],
 )
-@mistake(
-    THRESHOLD,
+@of_both(
     "missed-candidates",
     "You return the first or the last cut, not the best. Is the best so far kept up to date?",
     pick=[lambda cuts, key: cuts[0], lambda cuts, key: cuts[-1]],
 )
-def one_part_wrong(*args: Any, **parts: Any) -> Cut:
-    return scan(*args, **parts)
+def one_part_wrong(X: Array, *rest: Any, **parts: Any) -> Any:
+    if X.ndim == 1:
+        return scan(X, *rest, **parts)
+    cuts = [(j, scan(column, *rest, **parts)) for j, column in enumerate(X.T)]
+    return min(((j, *cut) for j, cut in cuts if cut), key=lambda split: split[2], default=None)
 
 
 @mistake(THRESHOLD, "unsorted-split", "You try midpoints of unsorted rows. Is x sorted first?")
@@ -203,3 +201,14 @@ def wrong_column(X: Array, y: Array, limit: int = 1, *, columns: slice, pick: Fo
 @mistake(SPLIT, "stopping-rule", "min_samples_leaf has no effect. Do you pass it on?")
 def limit_not_passed(X: Array, y: Array, limit: int = 1) -> Any:
     return best_split(X, y)
+
+
+@mistake(SPLIT, "wrong-axis", "You search the rows of X. Is it X[j] or X[:, j]?", count=[0, 1])
+def rows_for_columns(X: Array, y: Array, limit: int = 1, *, count: int) -> Any:
+    return best_split(X[: X.shape[count]].T, y, limit)
+
+
+@mistake(SPLIT, "missed-candidates", "Feature 0 is never returned. Does an `if` take 0 for None?")
+def zero_is_false(X: Array, y: Array, limit: int = 1) -> Any:
+    split = best_split(X, y, limit)
+    return split if split and split[0] else None
