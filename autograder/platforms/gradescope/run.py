@@ -1,0 +1,37 @@
+"""Grades the one submission in Gradescope's folder. What it prints, only staff see."""
+
+from pathlib import Path
+
+from autograder.course import Course
+from autograder.errors import UserError
+from autograder.grading.grader import open_grader
+from autograder.intake import read_submission
+from autograder.platforms.files import as_json
+from autograder.platforms.gradescope import results_file
+from autograder.platforms.gradescope.public import public_reports
+from autograder.results import write_atomically
+
+
+def run(root: Path) -> None:
+    def save(results: results_file.Json) -> None:
+        write_atomically(root / "results" / "results.json", as_json(results))
+
+    course = Course(root / "source" / "course")
+    assignment = course.assignment(*course.names)
+    try:
+        submission = read_submission(root / "submission")
+    except UserError as reason:
+        return save(results_file.refused(str(reason)))
+    with open_grader(assignment) as grader:
+        print(f"Student code is confined by {grader.sandbox.method}.", flush=True)
+        reports = public_reports(grader, submission)
+        public = [results_file.public_test(*report) for report in reports.items()]
+        save(results_file.unfinished(public))
+        result, trace = grader.grade(submission)
+        save(results_file.finished(result, public))
+    print(trace)
+    return None
+
+
+if __name__ == "__main__":
+    run(Path.cwd())
