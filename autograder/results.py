@@ -54,6 +54,8 @@ class Result(msgspec.Struct, kw_only=True):
     sources: dict[str, str]
     source_hash: str
     versions: dict[str, str]
+    intake_hash: str = ""  # the sources, and the notes on how they were read
+    suite_hash: str = ""
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -62,6 +64,8 @@ def write_atomically(path: Path, content: bytes) -> None:
     try:
         partial.write_bytes(content)
         partial.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         partial.unlink(missing_ok=True)
 
@@ -73,6 +77,11 @@ def result_path(out: Path, student: str) -> Path:
 def trace_path(out: Path, student: str) -> Path:
     """For staff alone: every failed hidden case, in full."""
     return out / "staff" / "traces" / f"{student}.txt"
+
+
+def notebook_folder(out: Path, student: str) -> Path:
+    """The notebooks that a student handed in, unchanged and unchecked."""
+    return out / "staff" / "notebooks" / student
 
 
 def save_result(out: Path, result: Result, trace: str) -> None:

@@ -1,9 +1,14 @@
-"""What intake hands to grading."""
+"""What intake hands on: the code to grade, and whose it is."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime
 
 import msgspec
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(msgspec.msgpack.encode(parts)).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -11,7 +16,40 @@ class Submission:
     student: str  # unique in the class, and usable as a file name
     sources: dict[str, bytes]  # answer modules and their helpers, by relative POSIX path
     notes: tuple[str, ...] = ()  # for the student, about how their files were read
+    notebooks: dict[str, bytes] = field(default_factory=dict)  # for staff to read; never run
 
     @property
     def source_hash(self) -> str:
-        return hashlib.sha256(msgspec.msgpack.encode(sorted(self.sources.items()))).hexdigest()
+        return digest(*sorted(self.sources.items()))
+
+    @property
+    def intake_hash(self) -> str:
+        """Covers all that a result takes from the submission."""
+        return digest(self.source_hash, self.notes)
+
+    @property
+    def work_hash(self) -> str:
+        """Covers all that staff may have marked."""
+        return digest(self.source_hash, sorted(self.notebooks.values()))
+
+
+class Person(msgspec.Struct, omit_defaults=True):
+    """A student as a download or a roster knows them.
+
+    `ids` may hold: canvas (the user id), canvas_anonymous, moodle (the participant number),
+    brightspace, username, email, sid (the student number), github, group.
+    """
+
+    name: str = ""
+    ids: dict[str, str] = {}
+    submitted: datetime | None = None  # without a zone where its source gives none
+
+
+class Handin(msgspec.Struct, omit_defaults=True):
+    """What a download says about one submission."""
+
+    student: str
+    layout: str  # Canvas, Moodle, Blackboard, Brightspace, Gradescope, nbgrader, folders or single
+    person: Person = msgspec.field(default_factory=Person)
+    downloaded: list[str] = []  # its files or folders, under the names that the LMS gave them
+    marked_late: bool = False  # Canvas says that work is late, but not by how much
