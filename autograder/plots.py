@@ -1,10 +1,13 @@
 """Pictures as data, so that a report can draw them without the course or the submission."""
 
+import contextlib
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Literal
 
 import msgspec
+
+from autograder.checking import Failure, Trial
 
 Whose = Literal["student", "reference", "background"]
 Style = Literal["line", "points", "path", "bars"]  # a path is a line with its points marked
@@ -51,6 +54,21 @@ class Plot(msgspec.Struct, frozen=True):
     x: Axis
     y: Axis
     series: tuple[Series, ...]
+
+
+def as_far_as_drawable(
+    pictures: Callable[[str | None, Trial], Iterable[Plot]],
+) -> Callable[[str | None, Trial], list[Plot]]:
+    """Keeps the pictures made before a Failure, which says that an answer has too little form."""
+
+    def collect(pitfall: str | None, trial: Trial) -> list[Plot]:
+        plots = []
+        with contextlib.suppress(Failure):
+            for plot in pictures(pitfall, trial):
+                plots.append(plot)
+        return plots
+
+    return collect
 
 
 def _stored(value: float) -> float | None:

@@ -24,7 +24,7 @@ INK, ORANGE, BLUE, GREY = "#1d2530", "#c2410c", "#1d5fa8", "#8a94a0"
 LOOKS = {
     "student": [(ORANGE, "-", "o"), (INK, "-.", "^")],
     "reference": [(BLUE, "--", "s"), (BLUE, ":", "D")],
-    "background": [(GREY, "-", "."), (GREY, ":", "+")],
+    "background": [(GREY, "-", "o"), (GREY, ":", "d"), (GREY, "--", "+")],
 }
 STYLE: Any = {
     "font.size": 10.5,
@@ -48,10 +48,9 @@ class Scale:
         self._axis = axis
         self._whole = all(value % 1 == 0 for value in values if value is not None)
         placed = self.place([*values, 0.0] if from_zero else values)
-        floor, ceiling = np.nan_to_num(
-            self.place([axis.low, axis.high]), nan=np.array([-LARGEST, LARGEST])
-        )
-        placed = placed[placed > -LARGEST * 2].clip(floor, ceiling)
+        limits = self.place([axis.low, axis.high])
+        floor, ceiling = np.where(np.abs(limits) < LARGEST, limits, [-LARGEST, LARGEST])
+        placed = placed[np.isfinite(placed)].clip(floor, ceiling)
         if axis.names:
             spare = max(0.4, (3 - len(axis.names)) / 2)
             placed = np.array([-spare, len(axis.names) - 1 + spare])
@@ -64,7 +63,7 @@ class Scale:
         """NaN for a value that is no number, and -inf for one that has no logarithm."""
         array = np.array(values, dtype=float)
         if not self._axis.log:
-            return array.clip(-LARGEST, LARGEST)
+            return array.clip(-10 * LARGEST, 10 * LARGEST)
         with np.errstate(divide="ignore"):
             return np.log10(array.clip(0))
 
@@ -124,7 +123,7 @@ def _fill(axes: Axes, plot: Plot) -> None:
         x, y = across.place(series.x), up.place(series.y)
         if series.style == "bars":
             width, position = 0.76 / len(bars), bars.index(series)
-            x = x + (position - (len(bars) - 1) / 2) * width
+            x = np.nan_to_num(across.near(x)) + (position - (len(bars) - 1) / 2) * width
             fill = "white" if position % 2 else colour
             heights = np.nan_to_num(up.near(y))
             hatch = "////" if position % 2 else None
@@ -139,7 +138,7 @@ def _fill(axes: Axes, plot: Plot) -> None:
     handles, labels = axes.get_legend_handles_labels()
     entries = dict(zip(labels[::-1], handles[::-1], strict=True))
     labels = list(dict.fromkeys(labels))
-    place = {"loc": "lower left", "bbox_to_anchor": (-0.2, 1.01), "ncols": 2}
+    place: Any = {"loc": "lower left", "bbox_to_anchor": (-0.2, 1.01), "ncols": 2}
     axes.legend([entries[label] for label in labels], labels, **place)
 
 

@@ -1,42 +1,35 @@
 """Pictures of a student's own outputs, the most telling first.
 
-Students see these, so every input here is made for showing. A Failure means that an answer has
-too little form to draw, and ends the pictures of that finding.
+Students see these, so every input here is made for showing.
 """
 
-import contextlib
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from checks.report import Fit, read_fit, same
 
-from autograder.checking import Failure, Trial, floats
+from autograder.checking import Trial, floats
 from autograder.checking.values import Array, Raises
-from autograder.plots import Axis, Plot, Series, Whose
+from autograder.plots import Axis, Plot, Series, Style, Whose, as_far_as_drawable
+from checks.leakage import with_mirrored_targets, with_moved_rows
+from checks.report import Fit, read_fit, same
 
 STEPS = 20
 CURVE_POINTS = 48
 # A difference that is smaller than this share does not show in a picture.
 VISIBLE = 0.02
-# A picture of these shows that something differs, and no more. Other batches are only other noise.
+# A picture of these shows only that something differs, and the wrong curve may well look better.
 BETTER_IN_WORDS = {
     *("mutates-input", "keeps-state", "wrong-shape"),
     *("dropped-batch", "not-shuffled", "wrong-batches"),
+    *("sequential-update", "ignored-start", "integer-truncation"),
 }
 # Three patterns of signs that have no mean, and nothing in common.
 NARROW, WIDE, NOISE = floats([[1, 1, -1, -1] * 2, [1, -1] * 4, [1] * 4 + [-1] * 4])
 
 
-def pictures(pitfall: str | None, trial: Trial) -> list[Plot]:
-    plots = []
-    with contextlib.suppress(Failure):
-        for plot in _pictures(pitfall, trial):
-            plots.append(plot)
-    return plots
-
-
-def _pictures(pitfall: str | None, trial: Trial) -> Iterator[Plot]:
+@as_far_as_drawable
+def pictures(pitfall: str | None, trial: Trial) -> Iterator[Plot]:
     if pitfall in BETTER_IN_WORDS:
         return
     match trial.candidate.question:
@@ -153,13 +146,12 @@ def _predictions(trial: Trial, fit: Fit, best: Array) -> Plot:
 
 
 def _leak(trial: Trial, fit: Fit) -> Iterator[Plot]:
-    X, y, train_idx, test_idx = trial.args
-    moved, low = X.copy(), y.copy()
-    moved[test_idx[1:]] = 1.5 * X[test_idx[1:]] + X.max(axis=0)
-    moved[test_idx[-1]] = X.min(axis=0) / 4
-    low[test_idx] = y[test_idx] / 8
-    after = read_fit(trial, trial.probe(moved, low, train_idx, test_idx))
-    yield from _movement(trial, fit, after, "test rows")
+    """From the check's own probes, so the student's code need not run again."""
+    for probe, changed in (with_mirrored_targets, "test prices"), (with_moved_rows, "test rows"):
+        after = read_fit(trial, trial.probe(*probe(trial)))
+        if plots := list(_movement(trial, fit, after, changed)):
+            yield from plots
+            return
 
 
 def _movement(trial: Trial, fit: Fit, after: Fit, changed: str) -> Iterator[Plot]:
@@ -214,8 +206,8 @@ def _zigzag(trial: Trial, fit: Fit) -> Iterator[Plot]:
         ("weight of the narrow column", "weight of the wide column"),
         np.diag(floats([0.2, 1]) ** 2),
         best,
-        Series.of("your descent", *path.T, "student", "path"),
-        Series.of("with scaled columns", *(best * (1 - 0.7**steps)).T, "reference", "path"),
+        _path("your descent", path, "student"),
+        _path("with scaled columns", best * (1 - 0.7**steps), "reference"),
     )
 
 
@@ -238,9 +230,14 @@ def _following_the_gradient(trial: Trial) -> Iterator[Plot]:
             ("theta[0]", "theta[1]"),
             X.T @ X,
             np.linalg.lstsq(X, y, rcond=None)[0],
-            Series.of("with your gradient", *theirs.T, "student", "path"),
-            Series.of("with the right one", *right.T, "reference", "path"),
+            _path("with your gradient", theirs, "student"),
+            _path("with the right one", right, "reference"),
         )
+
+
+def _path(label: str, thetas: Array, whose: Whose) -> Series:
+    style: Style = "line" if whose == "background" else "path"
+    return Series.of(label, thetas[:, 0], thetas[:, 1], whose, style)
 
 
 def _valley(
@@ -251,7 +248,7 @@ def _valley(
     circle = np.array([np.cos(angles), np.sin(angles)]) * np.sqrt(best @ curvature @ best)
     outermost = np.linalg.solve(np.linalg.cholesky(curvature).T, circle)
     rings = [
-        Series.of(label, *(best[:, None] + share * outermost), "background")
+        _path(label, best + share * outermost.T, "background")
         for label, share in (("", 0.25), ("", 0.5), ("", 0.75), ("equal cost", 1))
     ]
     reach = 2.5 * np.abs(outermost).max(axis=1)
