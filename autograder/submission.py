@@ -1,7 +1,7 @@
 """What intake hands on: the code to grade, and whose it is."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 
 import msgspec
@@ -16,7 +16,6 @@ class Submission:
     student: str  # unique in the class, and usable as a file name
     sources: dict[str, bytes]  # answer modules and their helpers, by relative POSIX path
     notes: tuple[str, ...] = ()  # for the student, about how their files were read
-    notebooks: dict[str, bytes] = field(default_factory=dict)  # for staff to read; never run
 
     @property
     def source_hash(self) -> str:
@@ -26,11 +25,6 @@ class Submission:
     def intake_hash(self) -> str:
         """Covers all that a result takes from the submission."""
         return digest(self.source_hash, self.notes)
-
-    @property
-    def work_hash(self) -> str:
-        """Covers all that staff may have marked."""
-        return digest(self.source_hash, sorted(self.notebooks.values()))
 
 
 class Person(msgspec.Struct, omit_defaults=True):

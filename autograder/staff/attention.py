@@ -1,7 +1,10 @@
 """What needs a person."""
 
+import itertools
 from dataclasses import dataclass
 from typing import Literal
+
+import click
 
 Kind = Literal[
     "staff-error",
@@ -32,6 +35,7 @@ HEADINGS: dict[Kind, str] = {
     "kept": "Not in the last download; the earlier result is kept",
     "missing": "Handed in nothing",
 }
+MOST_SHOWN = 15
 
 
 @dataclass(frozen=True)
@@ -47,3 +51,16 @@ class Attention:
 
 def by_urgency(items: list[Attention]) -> list[Attention]:
     return sorted(items, key=lambda item: list(HEADINGS).index(item.kind))
+
+
+def announce(items: list[Attention]) -> None:
+    """Print `items`, which are sorted by kind."""
+    for kind, group in itertools.groupby(items, lambda item: item.kind):
+        lines = [": ".join(filter(None, (item.student, item.message))) for item in group]
+        loud = kind == "staff-error"
+        heading = f"\n{HEADINGS[kind]} ({len(lines)})"
+        click.secho(heading, bold=True, fg="red" if loud else "yellow", err=loud)
+        for line in lines[:MOST_SHOWN]:
+            click.echo(f"  {line}", err=loud)
+        if len(lines) > MOST_SHOWN:
+            click.echo("  ... `autograder report` and `autograder export csv` list all.", err=loud)

@@ -1,0 +1,51 @@
+"""Blackboard: `<assignment>_<username>_attempt_<time>_<file>`, and a receipt for each attempt."""
+
+import contextlib
+import os
+import re
+from datetime import datetime
+
+from autograder.intake.files import Node, Refused, printable
+from autograder.intake.parcel import Download, Parcel, recognise, student_name
+from autograder.submission import Handin, Person
+
+FILE = re.compile(r"(?P<head>.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))")
+_RECEIPT = re.compile(r"[^:\n]*:\s*(?P<name>[^\n]*?)\s*\((?P<username>[^()\n]+)\)\s*")
+MAX_RECEIPT_BYTES = 2**20
+
+
+def read(nodes: list[Node]) -> Download | None:
+    fitting, strays = recognise(nodes, FILE)
+    if not fitting:
+        return None
+    people = {
+        found["head"]: person
+        for node, found in fitting
+        if not found["file"] and (person := _receipt(node, found["head"]))
+    }
+    heads = list(dict.fromkeys(found["head"] for _, found in fitting))
+    # Both a title and a username may hold underscores, so a receipt is the better witness.
+    titles = (head.removesuffix(person.ids["username"]) for head, person in people.items())
+    title = next(titles, None) or re.sub(r"[^_]*$", "", os.path.commonprefix(heads))
+    parcels = {}
+    for head in heads:
+        person = people.get(head) or Person(ids={"username": head.removeprefix(title)})
+        parcels[head] = Parcel(Handin(student_name(person.ids["username"]), "Blackboard", person))
+    for node, found in fitting:
+        parcel = parcels[found["head"]]
+        parcel.handin.downloaded.append(node.name)
+        try:
+            attempt = parcel.attempt(datetime.strptime(found["time"], "%Y-%m-%d-%H-%M-%S"))
+            attempt += [node.renamed(found["file"])] if found["file"] else []
+        except ValueError:
+            parcel.refusal = f"{node.name} holds no valid time."
+    return Download(list(parcels.values()), strays)
+
+
+def _receipt(node: Node, head: str) -> Person | None:
+    with contextlib.suppress(Refused):
+        text = node.read().decode(errors="replace") if node.size <= MAX_RECEIPT_BYTES else ""
+        found = _RECEIPT.fullmatch(text.partition("\n")[0][:500])
+        if found and head.endswith(f"_{found['username']}"):
+            return Person(printable(found["name"]), {"username": found["username"]})
+    return None

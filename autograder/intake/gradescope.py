@@ -1,0 +1,66 @@
+"""A Gradescope export: a folder for each submission, and a YAML file that says whose it is."""
+
+from datetime import datetime, timezone
+from typing import Any
+
+import msgspec
+
+from autograder.errors import UserError
+from autograder.intake.files import Node, printable
+from autograder.intake.parcel import Download, Parcel, student_name
+from autograder.submission import Handin, Person
+from autograder.times import parse_time
+
+METADATA = "submission_metadata.yml"
+
+
+class Submitter(msgspec.Struct, rename=lambda name: f":{name}"):
+    name: str = ""
+    sid: str = ""
+    email: str = ""
+
+
+class Record(msgspec.Struct, rename=lambda name: f":{name}"):
+    submitters: list[Submitter] | str = ""  # null comes as text
+    created_at: str = ""
+
+
+def read(nodes: list[Node]) -> Download | None:
+    strays = {node.name: node for node in nodes}
+    if METADATA not in strays:
+        return None
+    parcels = []
+    for folder, record in _records(strays.pop(METADATA)).items():
+        node = strays.pop(folder, None)
+        submitters = record.submitters if isinstance(record.submitters, list) else []
+        for submitter in submitters or [Submitter()]:  # each member of a group gets a result
+            ids = {"email": submitter.email, "sid": submitter.sid}
+            ids = {kind: printable(value) for kind, value in ids.items() if value}
+            person = Person(printable(submitter.name), ids)
+            student = student_name(next(iter(ids.values()), folder))
+            parcel = Parcel(Handin(student, "Gradescope", person, [folder]))
+            if node:
+                parcel.add(node, None, _time(record.created_at))
+            else:
+                parcel.refusal = f"{METADATA} lists {printable(folder)}, but the export lacks it."
+            parcels.append(parcel)
+    return Download(parcels, list(strays.values()))
+
+
+def _records(metadata: Node) -> dict[str, Record]:
+    import yaml
+
+    # The base loader leaves every value as text, so a student number keeps its zeros.
+    loader: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+    try:
+        return msgspec.convert(yaml.load(metadata.read(), loader), dict[str, Record])
+    except (yaml.YAMLError, msgspec.ValidationError) as error:
+        raise UserError(f"{METADATA} is not as Gradescope writes it: {error}") from error
+
+
+def _time(text: str) -> datetime | None:
+    try:
+        time = parse_time(text)
+    except ValueError:
+        return None
+    return time if time.tzinfo else time.replace(tzinfo=timezone.utc)

@@ -1,0 +1,111 @@
+"""Opens one parcel: a submission to grade, with notes on all that was forgiven or left out."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from autograder.course import Assignment
+from autograder.intake.files import CLOSED_ARCHIVES, Node, Refused, open_tree, walk
+from autograder.intake.folders import TIMESTAMP, read_single
+from autograder.intake.names import Wanted, module_key
+from autograder.intake.parcel import Parcel, student_name
+from autograder.intake.selection import File, Selection, covers, listed
+from autograder.submission import Submission, digest
+
+ALL_ATTEMPTS = "all attempts"
+MAX_NOTEBOOK_BYTES = 20 * 2**20
+MAX_NOTEBOOKS = 5
+
+
+class Opened(NamedTuple):
+    submission: Submission
+    notebooks: dict[str, Node]  # for staff to read; never run
+    warnings: list[str]  # for staff
+
+
+def read_submission(path: Path, assignment: Assignment | None = None) -> Submission:
+    """One student's folder or archive. Without an assignment, no file is moved or renamed."""
+    with open_tree(path) as root:
+        wanted = Wanted.of(assignment) if assignment else Wanted()
+        return open_parcel(read_single(root).parcels[0], wanted).submission
+
+
+def open_parcel(parcel: Parcel, wanted: Wanted, preferred: Sequence[str] = ()) -> Opened:
+    """`preferred` holds the files or folders that staff chose. Raises Refused."""
+    if parcel.refusal:
+        raise Refused(parcel.refusal)
+    latest, *earlier = parcel.newest_first()
+    files = _files(latest)
+    notes, warnings = [], []
+    if merge := ALL_ATTEMPTS in map(str.lower, preferred):
+        for attempt in earlier:
+            present = {_identity(file) for file in files}
+            files += [file for file in _files(attempt) if _identity(file) not in present]
+    if earlier:
+        what = "The latest copy of each file in" if merge else "The latest of"
+        notes.append(f"{what} your {len(earlier) + 1} attempts was graded.")
+    chosen = Selection(files, wanted, preferred).chosen
+    notebooks = _notebooks(files)
+    taken = {*chosen.values(), *notebooks.values()}
+    ignored = [file.path for file in files if file not in taken and file.path != TIMESTAMP]
+    missing = [f"{module}.py" for module in wanted.functions if f"{module}.py" not in chosen]
+    if missing and (closed := [p for p in ignored if p.lower().endswith(CLOSED_ARCHIVES)]):
+        raise Refused(f"{closed[0]} cannot be opened. Hand in a zip, or the files themselves.")
+    notes += _renames(chosen)
+    notes += [f"Expected but not found: {', '.join(missing)}."] if missing else []
+    notes += [f"Ignored: {listed(ignored)}."] if ignored else []
+    if missing and (not chosen or any(module_key(path.rpartition("/")[2]) for path in ignored)):
+        found = listed([file.path for file in files] if not chosen else ignored) or "nothing"
+        warnings.append(f"Expected {', '.join(missing)}; found {found}.")
+    if missing and not merge and (before := _held_before(earlier, wanted, missing)):
+        warnings.append(
+            f"The latest attempt lacks {', '.join(before)}, which an earlier one has. To count "
+            f"that too, put {ALL_ATTEMPTS!r} in the staff sheet's 'use files'."
+        )
+    warnings += [
+        f"The staff sheet says to use {choice!r}, but there is no such file or folder."
+        for choice in preferred
+        if choice.lower() != ALL_ATTEMPTS and not any(covers(choice, f.path) for f in files)
+    ]
+    sources = {path: chosen[path].source for path in sorted(chosen)}
+    submission = Submission(parcel.handin.student, sources, tuple(notes))
+    return Opened(submission, {name: file.node for name, file in notebooks.items()}, warnings)
+
+
+def _files(nodes: list[Node]) -> list[File]:
+    return [File(path, node) for path, node in walk(nodes)]
+
+
+def _identity(file: File) -> str:
+    return module_key(file.node.name) or file.node.name
+
+
+def _held_before(earlier: list[list[Node]], wanted: Wanted, missing: list[str]) -> list[str]:
+    held = set()
+    for attempt in earlier:
+        try:
+            held |= {f"{wanted.module(file.node)}.py" for file in _files(attempt)}
+        except Refused:  # which may be why there is a later attempt
+            continue
+    return [name for name in missing if name in held]
+
+
+def _renames(chosen: dict[str, File]) -> list[str]:
+    moved = {file.path.removesuffix(p) for p, file in chosen.items() if file.path.endswith(f"/{p}")}
+    return [f"Files were read from {folder}." for folder in sorted(moved)] + [
+        f"{file.path} was read as {path}."
+        for path, file in chosen.items()
+        if not f"/{file.path}".endswith(f"/{path}")
+    ]
+
+
+def _notebooks(files: list[File]) -> dict[str, File]:
+    """By a name that is fit for a file. Those nearest the top come first."""
+    found = [file for file in files if file.path.lower().endswith(".ipynb")]
+    found = [file for file in found if file.node.size <= MAX_NOTEBOOK_BYTES]
+    notebooks: dict[str, File] = {}
+    for file in sorted(found, key=lambda file: file.path.count("/"))[:MAX_NOTEBOOKS]:
+        stem = student_name(file.node.name[: -len(".ipynb")])
+        stem += f"-{digest(file.path)[:6]}" if f"{stem}.ipynb" in notebooks else ""
+        notebooks[f"{stem}.ipynb"] = file
+    return notebooks

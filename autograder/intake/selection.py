@@ -1,0 +1,194 @@
+"""Picks a student's answer modules and their helpers out of all that they handed in."""
+
+import functools
+import io
+import re
+import sys
+import tokenize
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from autograder.intake.files import Node, Refused
+from autograder.intake.names import Wanted, module_key, plain_source
+from autograder.tables import decode, squash
+
+MAX_MODULE_BYTES = 2**20
+MAX_SOURCE_BYTES = 4 * 2**20
+# Never taken from a student, whoever imports them.
+RESERVED = frozenset(
+    {"numpy", "scipy", "sklearn", "pytest", "_pytest", "conftest", "autograder"}
+    | {"sitecustomize", "usercustomize"}
+)
+_IMPORT = re.compile(
+    r"\bfrom[ \t]+([\w.]+)[ \t\\\r\n]+import\b|\bimport[ \t]+((?:\\\r?\n|[^\n#;])+)"
+)
+_DYNAMIC_IMPORT = re.compile(r"import_module|__import__")
+
+
+class Ambiguous(Refused):
+    """Several files could be the one that was meant."""
+
+
+@dataclass(eq=False)
+class File:
+    path: str
+    node: Node
+
+    @property
+    def folder(self) -> str:
+        """Empty, or with a closing slash."""
+        return self.path.removesuffix(self.node.name)
+
+    @functools.cached_property
+    def source(self) -> bytes:
+        if self.node.size > MAX_MODULE_BYTES:
+            raise Refused(f"{self.path} is larger than the limit of {MAX_MODULE_BYTES >> 20} MB.")
+        return _readable(self.node.read())
+
+
+class Selection:
+    def __init__(self, files: list[File], wanted: Wanted, preferred: Sequence[str]) -> None:
+        self._wanted, self._preferred = wanted, preferred
+        self._python = [file for file in files if module_key(file.node.name)]
+        self._packages = {f.folder for f in self._python if f.node.name == "__init__.py"}
+        self.chosen: dict[str, File] = {}  # by the path that Python will know it by
+        if wanted.functions:
+            self._choose_answers()
+            self._choose_helpers()
+        else:
+            self._choose_everything()
+
+    def _choose_answers(self) -> None:
+        named: dict[str, list[File]] = {module: [] for module in self._wanted.functions}
+        for file in self._python:
+            if module := self._wanted.module(file.node):
+                named[module].append(file)
+        fullness = Counter(f for files in named.values() for f in {file.folder for file in files})
+        for module, files in named.items():
+            files = [file for file in files if self._could_answer(module, file, fullness)]
+            if files := files or self._by_content(module):
+                likeliest = self._likeliest(module, self._staff_choice(files), fullness)
+                self._take(f"{module}.py", likeliest)
+
+    def _could_answer(self, module: str, file: File, fullness: Counter[str]) -> bool:
+        """A package of helpers or of checks may have a module of the same name."""
+        inner = any(file.folder != folder and file.folder.startswith(folder) for folder in fullness)
+        if not (inner and file.folder in self._packages):
+            return True
+        return bool(self._wanted.defined(module, file.source))
+
+    def _by_content(self, module: str) -> list[File]:
+        """Files of any other name that define most of a module's functions."""
+        half = len(self._wanted.functions[module]) / 2
+        return [
+            file
+            for file in self._python
+            if not self._wanted.module(file.node)
+            and file.node.size <= MAX_MODULE_BYTES
+            and self._wanted.defined(module, file.source) > half
+        ]
+
+    def _likeliest(self, module: str, files: list[File], fullness: Counter[str]) -> list[File]:
+        if len(files) == 1:
+            return files
+        worked = [f for f in files if plain_source(f.source) != self._wanted.stubs.get(module)]
+        if any(self._wanted.defined(module, file.source) for file in worked):
+            files = worked
+
+        def outranks(one: File, other: File) -> bool:
+            """The working folder comes before a part copy or a package inside it."""
+            inside = other.folder != one.folder and other.folder.startswith(one.folder)
+            lesser = fullness[other.folder] < fullness[one.folder]
+            return inside and (lesser or other.folder in self._packages)
+
+        shallowest = min(files, key=lambda file: len(file.folder))
+        return [file for file in files if not outranks(shallowest, file)]
+
+    def _choose_helpers(self) -> None:
+        """Whatever the answers import. So tests, scripts and a `conftest.py` stay out."""
+        if len(self._python) == len(set(self.chosen.values())):
+            return
+        homes = {file.folder for file in self.chosen.values()}
+        seen = {*RESERVED, *self._wanted.functions}
+        waiting = list(self.chosen.values())
+        while waiting:
+            for name in sorted(_imported(waiting.pop().source) - seen):
+                seen.add(name)
+                for path, files in self._helper(name, homes).items():
+                    self._take(path, self._staff_choice(files))
+                    waiting.append(self.chosen[path])
+
+    def _helper(self, name: str, homes: set[str]) -> dict[str, list[File]]:
+        """The files of the module or package `name`, by the path to give them."""
+        found: dict[str, list[File]] = {}
+        for file in self._python:
+            for home in homes:
+                if file.path.startswith(f"{home}{name}/") and file.path.endswith(".py"):
+                    found.setdefault(file.path.removeprefix(home), []).append(file)
+        exact = [file for file in self._python if file.node.name == f"{name}.py"]
+        alike = [file for file in self._python if module_key(file.node.name) == squash(name)]
+        if name in sys.stdlib_module_names:  # hidden only where Python itself would hide it
+            alike = [file for file in exact if file.folder in homes]
+        # `utils_2.py` is a module in its own right, but no import can mean `utils-2.py`.
+        alike = [f for f in alike if f in exact or not (exact and f.node.name[:-3].isidentifier())]
+        beside = [file for file in alike if file.folder in homes]
+        elsewhere = [] if found else [f for f in alike if f.folder not in self._packages]
+        if beside or elsewhere:
+            found[f"{name}.py"] = beside or elsewhere
+        return found
+
+    def _choose_everything(self) -> None:
+        for file in self._python:
+            top = PurePosixPath(file.path).parts[0].removesuffix(".py")
+            if top not in RESERVED and file.path.endswith(".py"):
+                self._take(file.path, [file])
+
+    def _staff_choice(self, files: list[File]) -> list[File]:
+        return [f for f in files if any(covers(p, f.path) for p in self._preferred)] or files
+
+    def _take(self, path: str, files: list[File]) -> None:
+        if any(plain_source(file.source) != plain_source(files[0].source) for file in files[1:]):
+            rivals = listed([file.path for file in files])
+            raise Ambiguous(f"Several files could be {path}, and they differ: {rivals}.")
+        self.chosen[path] = min(files, key=lambda file: (len(file.path), file.path))
+        if sum(file.node.size for file in self.chosen.values()) > MAX_SOURCE_BYTES:
+            raise Refused(f"The code is larger than the limit of {MAX_SOURCE_BYTES >> 20} MB.")
+
+
+def covers(choice: str, path: str) -> bool:
+    """Whether staff mean `path` by `choice`, which names a file or a folder; `.` is the top."""
+    choice = choice.replace("\\", "/").strip("/")
+    return "/" not in path if choice == "." else f"{path}/".startswith(f"{choice}/")
+
+
+def listed(names: Sequence[str], most: int = 10) -> str:
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
+
+
+def _imported(source: bytes) -> set[str]:
+    """Errs towards too many. It reads text, since a file with a syntax error has imports too."""
+    text = source.decode(errors="replace")
+
+    def names() -> Iterator[str]:
+        for package, modules in _IMPORT.findall(text):
+            yield package.lstrip(".").partition(".")[0]
+            yield from re.findall(r"(?:^|,)[\s\\]*(\w+)", modules)
+        if _DYNAMIC_IMPORT.search(text):
+            yield from re.findall(r"""['"](\w+)[\w.]*['"]""", text)
+
+    return set(names()) - {""}
+
+
+def _readable(source: bytes) -> bytes:
+    """As it is if Python can decode it, else in UTF-8: an editor's encoding costs no marks."""
+    try:
+        source.decode(tokenize.detect_encoding(io.BytesIO(source).readline)[0])
+    except (SyntaxError, ValueError, LookupError):
+        try:
+            return decode(source)[0].encode()
+        except ValueError:
+            return source.decode(errors="replace").encode()
+    return source
