@@ -1,0 +1,25 @@
+from pathlib import Path
+
+import click
+
+from autograder.commands import jobs_option
+from autograder.commands.export._feedback import announce, file_option, folder_argument
+
+
+@click.command()
+@folder_argument
+@file_option
+@click.option("--html", is_flag=True, help="Send the bare page, whatever a student uploaded.")
+@jobs_option
+def canvas_feedback(folder: Path, out: Path | None, html: bool, jobs: int) -> None:
+    """Write the zip of feedback that Canvas takes as a re-upload.
+
+    Canvas may give feedback the name of the student's own upload. So a student who uploaded a zip
+    gets a zip that holds their page, and one who uploaded .py files gets one of them back with
+    the feedback as comments.
+    """
+    from autograder.reports.bundles import write_canvas_zip
+    from autograder.staff import load_class
+
+    path = out or folder / "exports" / "canvas-feedback.zip"
+    announce(path, write_canvas_zip(load_class(folder), path, jobs, html))

@@ -1,0 +1,145 @@
+"""Feedback for a whole class in one file, as an LMS takes it."""
+
+import difflib
+import io
+import re
+import zipfile
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+from autograder.errors import UserError
+from autograder.intake import canvas
+from autograder.reports.pages import feedback_pages
+from autograder.reports.summary import letter, summary
+from autograder.results import write_atomically
+from autograder.staff import ClassBook, Student
+from autograder.tables import spreadsheet
+
+# Canvas may hand a file back under the name of the upload that it answers, so feedback takes
+# that upload's type. The richest comes first.
+CANVAS_TYPES = (".zip", ".py", ".txt")
+MARK = b"Feedback written by autograder export"
+COLUMNS = ["student", "name", "score", "comment"]
+
+
+@dataclass
+class Handback:
+    """Who is in a file, and why anyone who handed in work is not."""
+
+    students: list[Student] = field(default_factory=list)
+    left_out: dict[str, str] = field(default_factory=dict)
+
+    def leave_out(self, student: Student, reason: str) -> None:
+        self.students.remove(student)
+        self.left_out[student.id] = reason
+
+
+def write_comments(book: ClassBook, path: Path) -> Handback:
+    handback = _finished(book)
+    rows = [[s.id, s.name, s.final, summary(book, s)] for s in handback.students]
+    _save(path, spreadsheet([COLUMNS, *rows]), handback)
+    return handback
+
+
+def write_moodle_zip(book: ClassBook, path: Path, jobs: int) -> Handback:
+    handback = _finished(book, "Moodle")
+    names = [
+        f"{_plain_name(s)}_{s.person.ids['moodle']}_assignsubmission_file/feedback.html"
+        for s in handback.students
+    ]
+    pages = feedback_pages(book, handback.students, jobs)
+    _save(path, _zipped(zip(names, pages, strict=True)), handback)
+    return handback
+
+
+def write_canvas_zip(book: ClassBook, path: Path, jobs: int, as_html: bool) -> Handback:
+    handback, uploads = _finished(book, "Canvas"), []
+    for student in list(handback.students):
+        if upload := _canvas_upload(student, as_html):
+            uploads.append(upload)
+        elif _canvas_upload(student, as_html=True):
+            handback.leave_out(student, f"no upload is a {', '.join(CANVAS_TYPES)}; try --html")
+        else:
+            handback.leave_out(student, "they uploaded no file, which Canvas needs to find them")
+    files = []
+    pages = feedback_pages(book, handback.students, jobs)
+    for student, upload, page in zip(handback.students, uploads, pages, strict=True):
+        suffix = ".html" if as_html else _suffix(upload)
+        who = f"{_plain_name(student)}_{upload['user']}"
+        who = f"anon_{upload['anonymous']}" if upload["anonymous"] else who
+        content = page
+        if suffix == ".zip":
+            content = _zipped([("feedback.html", page)])
+        elif not as_html:
+            content = _annotated(book, student, upload["file"]).encode()
+        files.append((f"{who}_{upload['attachment']}_feedback{suffix}", content))
+    _save(path, _zipped(files), handback)
+    return handback
+
+
+def _finished(book: ClassBook, lms: str = "") -> Handback:
+    """Those with a final score. Given `lms`, only those whose work was downloaded from it."""
+    handback = Handback([s for s in book.students if s.entry or (s.final is not None and not lms)])
+    layouts = {s.id: s.handin.layout for s in handback.students if s.handin}
+    if lms and lms not in layouts.values():
+        raise UserError(
+            f"{book.out} was not graded from a {lms} download, and {lms} finds students by the "
+            f"numbers in that download's file names. Grade the zip that {lms} gave you."
+        )
+    for student in list(handback.students):
+        if student.final is None:
+            handback.leave_out(student, "no final score yet; the class page says why")
+        elif lms and layouts[student.id] != lms:
+            handback.leave_out(student, f"their work did not come from {lms}")
+    return handback
+
+
+def _canvas_upload(student: Student, as_html: bool) -> re.Match[str] | None:
+    names = student.handin.downloaded if student.handin else []
+    uploads = [u for u in map(canvas.FILE.fullmatch, names) if u and u["attachment"]]
+    suited = [upload for kind in CANVAS_TYPES for upload in uploads if _suffix(upload) == kind]
+    return next(iter(uploads if as_html else suited), None)
+
+
+def _suffix(upload: re.Match[str]) -> str:
+    return PurePosixPath(upload["file"]).suffix.lower()
+
+
+def _annotated(book: ClassBook, student: Student, file: str) -> str:
+    """Their code goes below the feedback, since they may save this over their own file."""
+    result = book.result(student)
+    sources = result.sources if result else {}
+    closest = difflib.get_close_matches(file.lower(), sources, n=1)
+    lines = letter(book, student).replace("\0", "").splitlines()
+    comments = "".join(f"# {line}".rstrip() + "\n" for line in lines)
+    return f"{comments}\n{sources[closest[0]]}" if closest else comments
+
+
+def _plain_name(student: Student) -> str:
+    """Both LMSs ignore the name, but split it at underscores, and Canvas takes digits for ids."""
+    name = "".join(filter(str.isalpha, student.name))[:40]
+    return name if name.lower() not in ("", "anon", "late") else "student"
+
+
+def _zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.comment = MARK
+        for name, data in files:
+            archive.writestr(name, data)
+    return content.getvalue()
+
+
+def _save(path: Path, content: bytes, handback: Handback) -> None:
+    if not handback.students:
+        reasons = "".join(f"\n{who}: {why}" for who, why in handback.left_out.items())
+        raise UserError(f"Nobody can be given feedback, so nothing was written.{reasons}")
+    # A slip of --out must not cost the download, or the staff sheet.
+    if path.exists() and not _is_ours(path.read_bytes()):
+        raise UserError(f"{path} exists, and is no earlier feedback export. Use another name.")
+    write_atomically(path, content)
+
+
+def _is_ours(content: bytes) -> bool:
+    return content.endswith(MARK) or ",".join(COLUMNS).encode() in content[:40]

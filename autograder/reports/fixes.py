@@ -1,0 +1,61 @@
+"""What a student should fix, in the order that wins back most points."""
+
+from dataclasses import dataclass
+
+from autograder.plots import Plot
+from autograder.results import Finding, QuestionResult, Result
+
+MAX_PLOTS = 2
+# Nothing ran, so an input and its answer would say nothing.
+NEVER_RAN = ("missing", "not-attempted")
+
+
+@dataclass
+class Fix:
+    questions: list[QuestionResult]  # several when one cause, such as a syntax error, stops them
+    findings: list[Finding]
+    forgiven: list[str]  # the questions that call these and were not charged for it
+
+    @property
+    def lost(self) -> float:
+        return sum(question.max_score - question.score for question in self.questions)
+
+    @property
+    def ran(self) -> bool:
+        return self.findings[0].kind not in NEVER_RAN
+
+
+def diagnosis(finding: Finding) -> str:
+    """The message without its pointer to the handout."""
+    return finding.message.rpartition(' See "')[0] or finding.message
+
+
+def pitfall_name(pitfall: str) -> str:
+    words = pitfall.replace("-", " ")
+    return words[:1].upper() + words[1:]
+
+
+def fixes(result: Result) -> list[Fix]:
+    """Root causes by points lost, then whatever only waits for one of them."""
+    by_cause: dict[str, Fix] = {}
+    for question in result.questions:
+        if findings := [f for f in result.findings if f.question == question.id]:
+            cause = diagnosis(findings[0]) if findings[0].kind in NEVER_RAN else question.id
+            fix = by_cause.setdefault(cause, Fix([], [], []))
+            fix.questions.append(question)
+            fix.findings += findings
+            callers = [q.id for q in result.questions if question.id in q.follow_through]
+            fix.forgiven += [caller for caller in callers if caller not in fix.forgiven]
+    return sorted(
+        by_cause.values(), key=lambda fix: (fix.findings[0].kind == "blocked", -round(fix.lost, 4))
+    )
+
+
+def chosen_plots(result: Result) -> list[Plot]:
+    """The pictures that matter most. A second one of the same question counts for half."""
+    worth: dict[Plot, float] = {}
+    for fix in fixes(result):
+        plots = dict.fromkeys(plot for finding in fix.findings for plot in finding.plots)
+        for place, plot in enumerate(plots, start=1):
+            worth.setdefault(plot, fix.lost / place)
+    return sorted(worth, key=lambda plot: -worth[plot])[:MAX_PLOTS]

@@ -1,0 +1,117 @@
+"""The part of a student's code that a finding is about, highlighted."""
+
+import ast
+import functools
+import warnings
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from markupsafe import Markup
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers.python import PythonLexer
+
+from autograder.checking.failure import Frame
+from autograder.results import Result
+
+MAX_FUNCTIONS = 4
+MAX_LINES = 70
+MAX_COLUMNS = 200
+MAX_PARSED_CHARACTERS = 200_000
+CONTEXT = 3
+
+_LEXER, _FORMATTER = PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
+
+
+class Line(NamedTuple):
+    number: int
+    html: Markup
+    blamed: bool  # the call stopped here
+    after_gap: bool
+
+
+class Listing(NamedTuple):
+    file: str
+    lines: list[Line]
+    cut: int  # how many more lines there are
+
+
+class Function(NamedTuple):
+    numbers: list[int]  # of its lines, without the docstring, which is mostly ours
+    names: list[str]  # that it mentions
+
+
+def listings(result: Result, question: str, frames: Sequence[Frame]) -> list[Listing]:
+    """The question's function, the private helpers that it uses, and the lines in `frames`."""
+    module, _, name = question.partition(".")
+    questions = {q.id.replace(".", ".py:") for q in result.questions}
+    own = f"{module}.py"
+    places = [(own, name)] if name in _functions(result.sources.get(own, "")) else []
+    for file, function in places:  # grows as it goes
+        helpers = _functions(result.sources[file])
+        for mentioned in helpers[function].names:
+            new = (file, mentioned) not in places and f"{file}:{mentioned}" not in questions
+            if mentioned in helpers and new and len(places) < MAX_FUNCTIONS:
+                places.append((file, mentioned))
+    wanted: dict[str, set[int]] = {}
+    for file, function in places:
+        wanted.setdefault(file, set()).update(_functions(result.sources[file])[function].numbers)
+    for file, line, function in frames[-MAX_FUNCTIONS:]:
+        if file in result.sources and line not in wanted.setdefault(file, set()):
+            known = _functions(result.sources[file]).get(function)
+            nearby = range(line - CONTEXT, line + CONTEXT + 1)
+            wanted[file].update(known.numbers if known and line in known.numbers else nearby)
+    blamed = frames[-1] if frames else Frame("", 0, "")
+    return [
+        _listing(file, result.sources[file], numbers, blamed.line if blamed.file == file else 0)
+        for file, numbers in wanted.items()
+    ]
+
+
+@functools.lru_cache(maxsize=32)
+def _functions(source: str) -> dict[str, Function]:
+    if len(source) > MAX_PARSED_CHARACTERS:
+        return {}
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # about the student's code, and not for our terminal
+            body = ast.parse(source).body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return {}
+    functions = {}
+    for node in body:
+        if isinstance(node, ast.FunctionDef):
+            name, first = node.name, min([node.lineno, *(d.lineno for d in node.decorator_list)])
+        elif isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):
+            name, first = node.targets[0].id, node.lineno
+        else:
+            continue
+        numbers = _span(first, node)
+        if isinstance(node, ast.FunctionDef) and ast.get_docstring(node) and len(node.body) > 1:
+            docstring = _span(node.body[0].lineno, node.body[0])
+            numbers -= docstring - {node.lineno, node.body[1].lineno}
+        names = [part.id for part in ast.walk(node) if isinstance(part, ast.Name)]
+        functions[name] = Function(sorted(numbers), names)
+    return functions
+
+
+def _span(first: int, node: ast.stmt) -> set[int]:
+    return set(range(first, (node.end_lineno or first) + 1))
+
+
+def _listing(file: str, source: str, wanted: set[int], blamed: int) -> Listing:
+    text = source.rstrip().split("\n")
+    numbers = sorted(number for number in wanted if 0 < number <= len(text))
+    shown = sorted({*numbers[:MAX_LINES], *(n for n in numbers if abs(n - blamed) <= CONTEXT)})
+    code = "".join(f"{_shortened(text[number - 1])}\n" for number in shown)
+    # Pygments escapes the code, and closes its tags at the end of each line.
+    coloured = highlight(code, _LEXER, _FORMATTER).split("\n")
+    lines = [
+        Line(number, Markup(html), number == blamed, number != shown[0] and number - 1 not in shown)
+        for number, html in zip(shown, coloured, strict=False)
+    ]
+    return Listing(file, lines, len(numbers) - len(shown))
+
+
+def _shortened(line: str) -> str:
+    return line if len(line) <= MAX_COLUMNS else line[:MAX_COLUMNS] + " …"

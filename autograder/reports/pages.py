@@ -1,0 +1,118 @@
+"""The HTML pages. Each is one file that needs nothing else. Jinja2 escapes all that they show."""
+
+import base64
+import functools
+import hashlib
+import math
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from urllib.parse import quote
+
+import jinja2
+
+from autograder.plots import Plot
+from autograder.reports import text
+from autograder.reports.fixes import chosen_plots, diagnosis, fixes, pitfall_name
+from autograder.reports.listing import listings
+from autograder.reports.overview import Overview
+from autograder.results import trace_path, write_atomically
+from autograder.staff import SHEET_FILE, ClassBook, Student
+
+# Each process takes half a second to import matplotlib, so it must have this much to do.
+STUDENTS_A_PROCESS = 40
+GENERATOR = "autograder report"
+
+
+def feedback_path(out: Path, student: str) -> Path:
+    return out / "feedback" / f"{student}.html"
+
+
+def write_pages(book: ClassBook, jobs: int | None) -> Path:
+    students = [student for student in book.students if student.entry]
+    paths = [feedback_path(book.out, student.id) for student in students]
+    _remove_pages(set(feedback_path(book.out, "any").parent.glob("*.html")) - set(paths))
+    for path, page in zip(paths, feedback_pages(book, students, jobs), strict=True):
+        write_atomically(path, page)
+    write_atomically(book.out / "class.html", _class_page(book))
+    return book.out / "class.html"
+
+
+def feedback_pages(
+    book: ClassBook, students: Sequence[Student], jobs: int | None
+) -> Iterator[bytes]:
+    render = functools.partial(_feedback_page, book)
+    processes = min(jobs or os.cpu_count() or 1, len(students) // STUDENTS_A_PROCESS)
+    if processes < 2:
+        yield from map(render, students)
+        return
+    with ProcessPoolExecutor(processes) as pool:
+        yield from pool.map(render, students, chunksize=math.ceil(len(students) / processes / 4))
+
+
+def _feedback_page(book: ClassBook, student: Student) -> bytes:
+    result = book.result(student)
+    return _render(
+        "feedback.html",
+        book=book,
+        student=student,
+        result=result,
+        fixes=fixes(result) if result else [],
+        images={plot: _image(plot) for plot in chosen_plots(result)} if result else {},
+    )
+
+
+def _class_page(book: ClassBook) -> bytes:
+    def link(path: Path) -> str:
+        return quote(path.relative_to(book.out).as_posix())
+
+    def trace_link(student: Student) -> str:
+        path = trace_path(book.out, student.id)
+        return link(path) if student.outcome and path.is_file() and path.stat().st_size else ""
+
+    script = _templates().get_template("table.js").render()
+    return _render(
+        "class.html",
+        book=book,
+        overview=Overview(book),
+        by_id={student.id: student for student in book.students},
+        page_link=lambda student: link(feedback_path(book.out, student.id)),
+        trace_link=trace_link,
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+@functools.lru_cache(maxsize=512)
+def _image(plot: Plot) -> str:
+    """Students who make one mistake often get one picture, which is then drawn once."""
+    from autograder.reports.drawing import draw  # a class without pictures skips matplotlib
+
+    return f"data:image/svg+xml;base64,{base64.b64encode(draw(plot)).decode()}"
+
+
+def _remove_pages(paths: set[Path]) -> None:
+    """Pages of students who have left the class. Files that staff put beside them stay."""
+    for path in paths:
+        if path.is_file() and f'content="{GENERATOR}"'.encode() in path.read_bytes():
+            path.unlink()
+
+
+def _render(template: str, **values: object) -> bytes:
+    return _templates().get_template(template).render(values).encode()
+
+
+@functools.cache
+def _templates() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(points=text.points, diagnosis=diagnosis, pitfall_name=pitfall_name)
+    environment.globals.update(text=text, listings=listings, sheet=SHEET_FILE, generator=GENERATOR)
+    return environment

@@ -1,0 +1,54 @@
+"""A student's final score and feedback as plain text, with what staff decided."""
+
+import textwrap
+
+from autograder.reports.fixes import Fix, diagnosis, fixes, pitfall_name
+from autograder.reports.text import out_of, points, question_text
+from autograder.results import Result
+from autograder.staff import ClassBook, Student
+
+SUMMARY_FIXES = 3
+SUMMARY_WIDTH = 220
+
+
+def summary(book: ClassBook, student: Student) -> str:
+    """A few lines for a gradebook's comment column. What staff wrote is never shortened."""
+    result = book.result(student)
+    todo = fixes(result) if result else []
+    lines = [f"{place}. {_brief(fix)}" for place, fix in enumerate(todo[:SUMMARY_FIXES], start=1)]
+    if len(todo) > SUMMARY_FIXES:
+        lines.append(f"And {len(todo) - SUMMARY_FIXES} more to fix.")
+    return "\n".join([*_score(book, student), *lines, *_comments(book, student, result)])
+
+
+def letter(book: ClassBook, student: Student) -> str:
+    """All that the student's page says, but for its pictures and code."""
+    result = book.result(student)
+    parts = [book.title, "\n".join(_score(book, student)), *_comments(book, student, result)]
+    if result:
+        parts += [*result.notes, "\n".join(question_text(result, q) for q in result.questions)]
+    return "\n\n".join(parts) + "\n"
+
+
+def _score(book: ClassBook, student: Student) -> list[str]:
+    if student.final is None:
+        return ["There is no final score yet."]
+    steps = [step for step in student.steps if step.points or step.kind != "late"]
+    working = [f"{step.label}: {points(step.points)}. {step.detail}".strip() for step in steps]
+    return [f"Score: {out_of(student.final, book.max_score)}", *(working if steps[1:] else [])]
+
+
+def _brief(fix: Fix) -> str:
+    first = fix.findings[0]
+    where = first.question if len(fix.questions) == 1 else f"{len(fix.questions)} questions"
+    name = f"{pitfall_name(first.pitfall)}. " if first.pitfall else ""
+    why = textwrap.shorten(name + diagnosis(first), SUMMARY_WIDTH, placeholder=" ...")
+    return f"{where} ({points(-fix.lost)}): {why}"
+
+
+def _comments(book: ClassBook, student: Student, result: Result | None) -> list[str]:
+    shared: dict[str, str] = {}
+    for finding in result.findings if result else []:
+        if comment := book.comment_on(finding):
+            shared.setdefault(comment, f"From staff, on {finding.question}: {comment}")
+    return [*([f"From staff: {student.comment}"] if student.comment else []), *shared.values()]
