@@ -29,6 +29,7 @@ def stale_stubs(assignment: Assignment) -> list[str]:
 
 
 def write_stubs(assignment: Assignment) -> None:
+    assignment.public.mkdir(parents=True, exist_ok=True)
     for name, text in make_stubs(assignment).items():
         (assignment.public / name).write_text(text, encoding="utf-8")
 

@@ -120,7 +120,7 @@ class Comparison:
             got = self.numbers(actual, wanted.shape, name, hint)
             if tolerance.close(got, wanted):
                 return
-            seen = f"{name} is not the expected value."
+            seen = f"{name} is wrong."
         except Failure as misshapen:
             if got is None:
                 raise

@@ -75,13 +75,15 @@ def diagnose(question: Question, candidate: Candidate) -> list[Diagnosis]:
         for blemish in run.failures:
             # A shape is a side effect of wrong values as often as a fault of its own.
             shape = blemish.hint and blemish.hint.pitfall == "wrong-shape"
-            if blemish.credit and not (shape and causes and run.errors):
+            if blemish.credit and not (shape and causes and (run.errors or run.example.edge)):
                 causes.append(Cause(run, blemish, blemish.hint))
     fingerprint = digest([show(_value(run.trial)) for run in runs])
     found: dict[str | None, Diagnosis] = {}
     for run, failure, hint, reproduced in causes:
         pitfall = hint.pitfall if hint else None
-        message = word(without_addresses(failure.seen), hint, question)
+        # A relation says which part is wrong, and how.
+        said = isinstance(failure, Mismatch) and hint and hint.text.startswith(failure.part)
+        message = word("" if said else without_addresses(failure.seen), hint, question)
         evidence = gather(run.trial, failure)
         found.setdefault(
             pitfall,

@@ -94,6 +94,7 @@ SIX_ROWS = (
     floats([0.5, -1, 0.25]),
 )
 DIVERGING = Hint(None, "Your function works while no candidate diverges. What if some do?")
+NOT_ABOVE = Hint(None, "A candidate has diverged only when its last cost is above J(0).")
 
 QUESTIONS = [
     Question(
@@ -120,6 +121,7 @@ QUESTIONS = [
             Example(*SIX_ROWS, 0.05, 3, 2, 7),
             Example(*SIX_ROWS, 0.1, 2, 3, 11),
             Example(*PROBLEMS[1], 0.1, 1, 2, 5, edge=SHORT_BATCH),
+            Example(*PROBLEMS[2], 0.1, 1, 3, 2, edge=SHORT_BATCH),
             Example(*PROBLEMS[3], 0.05, 2, 3, 2, edge=SHORT_BATCH),
             Example(*PROBLEMS[1], 0.1, 2, 4, 5, edge=SHORT_BATCH),
             Example(*SIX_ROWS, 0.05, 2, 2, 0, edge=SEED_ZERO),
@@ -144,7 +146,8 @@ QUESTIONS = [
             Example(*PAIR, [3.0, 2.0], 2, edge=DIVERGING),
             Example(*PAIR, [1e30], 14, edge=DIVERGING),
             Example(*VALLEY, [0.56], 8, edge=DIVERGING),
-            Example(*VALLEY, [0.56], 4, edge=Hint(None, "Only a last cost above J(0) diverges.")),
+            Example(*VALLEY, [0.56], 4, edge=NOT_ABOVE),
+            Example(floats([[1, 1], [1, 1]]), floats([1, -1]), [0.25], 2, edge=NOT_ABOVE),
             Example(*PAIR, [0.1], 1, edge=Hint(None, "Is J(0) the cost before any update?")),
         ],
         [best_rate],

@@ -3,6 +3,7 @@
 import numpy as np
 
 
+@np.errstate(all="ignore")
 def final_costs(X: np.ndarray, y: np.ndarray, rates: list[float], n_iters: int) -> np.ndarray:
     """J at theta = 0, then J at the end of each rate's descent."""
     thetas = np.zeros((X.shape[1], len(rates) + 1))

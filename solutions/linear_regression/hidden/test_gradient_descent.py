@@ -165,3 +165,5 @@ def test_choose_borderline(student, rng):
     choose.check(X, y, [0.56], 8)
     choose.check(X, y, [0.56, 0.3], 8)
     choose.check(X, 1e5 * y, [0.001, 0.01], 3)
+    # theta = 0 is the best fit already, so the cost ends at J(0) exactly, which is not above it.
+    choose.check(np.array([[1.0, 3], [1, 3]]), np.array([2.0, -2]), [0.125], 3)

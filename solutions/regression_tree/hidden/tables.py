@@ -1,11 +1,13 @@
 """Hidden inputs. Features are multiples of 1/4, so every midpoint is exact."""
 
+import itertools
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from checks.nodes import Node, fork, leaf
-from oracle import NEAR_TIE, reachable_nodes
+from oracle import NEAR_TIE, all_splits, reachable_nodes
 
 Table = tuple[np.ndarray, np.ndarray]
 
@@ -25,6 +27,32 @@ def repeated(rng: np.random.Generator, m: int, n: int) -> Table:
 def _targets(rng: np.random.Generator, X: np.ndarray) -> np.ndarray:
     steps = np.column_stack([column > np.quantile(column, rng.uniform(0.3, 0.7)) for column in X.T])
     return 12 + steps @ rng.uniform(3, 7, X.shape[1]) + rng.normal(0, 2.5, len(X))
+
+
+RIVAL_CRITERIA: list[Callable[..., Any]] = [
+    lambda *sides: sum(np.abs(y - y.mean()).sum() for y in sides),
+    lambda *sides: sum(np.abs(y - np.median(y)).sum() for y in sides),
+    lambda *sides: sum(y.std() * len(y) for y in sides),
+    lambda *sides: max(y.var() * len(y) for y in sides),
+    lambda *sides: sum(y.var() for y in sides),
+    lambda *sides: sum(y.std() for y in sides),
+    lambda left, right: -abs(left.mean() - right.mean()),
+]
+
+
+def contested(rng: np.random.Generator, n: int) -> list[Table]:
+    """Tables on which every other criterion, in at least one, picks a clearly worse split."""
+    tables, rivals = [], RIVAL_CRITERIA
+    while rivals:
+        X, y = distinct(rng, 8, n)[0], rng.exponential(3, 8)
+        splits = all_splits(X, y)
+        masks = [X[:, int(feature)] <= threshold for feature, threshold, *_ in splits]
+        picks = [np.argmin([rival(y[left], y[~left]) for left in masks]) for rival in rivals]
+        unbeaten = splits[picks, 2] < 1.01 * splits[:, 2].min()
+        if not unbeaten.all():
+            tables.append((X, y))
+            rivals = list(itertools.compress(rivals, unbeaten))
+    return tables
 
 
 def random_tree(rng: np.random.Generator, n_leaves: int, n_features: int) -> Node:

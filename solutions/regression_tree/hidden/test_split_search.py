@@ -6,7 +6,7 @@ import pytest
 
 from autograder.checking import Failure, Hint
 from autograder.checking.failure import OutOfMemory
-from tables import distinct, repeated
+from tables import contested, distinct, repeated
 
 points = pytest.mark.points
 THRESHOLD, SPLIT = "split_search.best_threshold", "split_search.best_split"
@@ -35,8 +35,7 @@ def column(table):
 def columns(seed):
     rng = np.random.default_rng([seed, 1])
     tables = [column(distinct(rng, m, 1)) for m in (9, 23, 40, 130)]
-    # Without a step to find, other criteria pick other cuts.
-    tables += [(x, rng.exponential(3, len(x))) for x, _ in tables[:3] * 2]
+    tables += map(column, contested(rng, 1))
     return [*tables, (tables[1][0] / 256, tables[1][1] * 1e5)]
 
 
@@ -151,7 +150,7 @@ def tables(seed):
         X, y = distinct(rng, m, n)
         X[:, winner] = np.argsort(np.argsort(y + rng.normal(0, 0.1, m))) * 0.75
         tables.append((X, y))
-    return [*tables, distinct(rng, 30, 3), (tables[1][0], tables[1][1] * 1e5)]
+    return [*tables, *contested(rng, 2), (tables[1][0], tables[1][1] * 1e5)]
 
 
 @points(SPLIT, 4)
