@@ -1,0 +1,176 @@
+"""Puts the students' folder together. Nothing reaches its place until it has been checked."""
+
+import hashlib
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+from autograder.authoring.stubs import make_stubs
+from autograder.course import COURSE_FOLDERS, Assignment
+from autograder.errors import UserError
+from autograder.grading.key import Key
+from autograder.local.kit import CHECKER, HANDOUT, RECORDING, imported_names, is_provided, parse
+from autograder.local.plotting import PLOTS
+from autograder.platforms.notebooks import write_lab
+from autograder.release.handout import TEMPLATES, Handout
+from autograder.release.leaks import ENGINE, find_leaks
+from autograder.release.record import record
+
+SHIPPED = ("checking", "loading", "local")
+SCAFFOLD = ("check.py", "conftest.py", "pytest.ini", "test_public.py")
+MANIFEST = f"{CHECKER}/manifest.json"
+
+
+def write_release(assignment: Assignment, out: Path, archive: Path | None = None) -> list[str]:
+    """Make `out` the students' folder, and `archive` a zip of it. Returns any warnings."""
+    out = out.resolve()
+    _require_replaceable(assignment, out, archive)
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch, "release")
+        warnings = _build(assignment, folder)
+        _prove(assignment, folder)
+        for name in _manifest(out):
+            (out / name).unlink(missing_ok=True)
+        shutil.rmtree(out / CHECKER, ignore_errors=True)
+        out.mkdir(parents=True, exist_ok=True)
+        shutil.copytree(folder, out, dirs_exist_ok=True)
+        if archive:
+            with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as zipped:
+                for name in _files(folder):
+                    zipped.write(folder / name, f"{assignment.name}/{name}")
+    return warnings
+
+
+def check_release(assignment: Assignment) -> list[str]:
+    """Raise UserError if a release would hold a secret or not work. Returns any warnings."""
+    with tempfile.TemporaryDirectory() as scratch:
+        return write_release(assignment, Path(scratch))
+
+
+def _build(assignment: Assignment, folder: Path) -> list[str]:
+    stubs, key = make_stubs(assignment), Key(assignment)
+    if taken := set(stubs) & {*SCAFFOLD, PLOTS, "checks.py"}:
+        raise UserError(f"{assignment.secret / min(taken)}: the release needs this name itself.")
+    handout = Handout(key)
+    checker = folder / CHECKER
+    for package in SHIPPED:
+        for name in _files(ENGINE / package):
+            _copy(ENGINE / package / name, checker / ENGINE.name / package / name)
+    _copy(ENGINE / "__init__.py", checker / ENGINE.name / "__init__.py")
+    for name in _files(assignment.public):
+        path = assignment.public / name
+        if name in ("checks.py", PLOTS) or name.startswith("checks/"):
+            _require_imports_that_ship(path, name)
+            _copy(path, checker / name)
+        elif name != "lab.md" and not (name.startswith("figures/") and name.endswith(".py")):
+            _copy(path, folder / name)
+    for name in SCAFFOLD:
+        _copy(TEMPLATES / name, folder / name)
+    for name, text in (stubs | {"handout.md": handout.markdown, HANDOUT: handout.page()}).items():
+        (folder / name).write_text(text, encoding="utf-8")
+    extras = set(folder.glob("*.ipynb"))
+    write_lab(assignment, folder)
+    labs = [path.name for path in set(folder.glob("*.ipynb")) - extras]
+    record(key, handout.hints, labs).write(folder / RECORDING)
+    hashes = {name: _hash(folder / name) for name in _files(folder)}
+    (folder / MANIFEST).write_text(json.dumps(hashes, indent=1), encoding="utf-8")
+    return [
+        f'Feedback says to read "{topic}", but handout.md has no such heading.'
+        for topic in handout.missing_topics()
+    ]
+
+
+def _require_imports_that_ship(path: Path, name: str) -> None:
+    if path.suffix != ".py":
+        return
+    allowed = [["checks"], ["autograder", "checking"], *([["matplotlib"]] if name == PLOTS else [])]
+    try:
+        tree = parse(path.read_bytes(), name)
+    except SyntaxError as error:
+        raise UserError(f"{path} is not valid Python: {error}") from error
+    for parts in imported_names(tree, name.split("/")[:-1]):
+        if not is_provided(parts[0]) and not any(parts[: len(ok)] == ok for ok in allowed):
+            raise UserError(
+                f"{path} imports {'.'.join(parts)}, which students will not have. It may import "
+                "numpy, the standard library, autograder.checking and checks."
+            )
+
+
+def _prove(assignment: Assignment, folder: Path) -> None:
+    if leaks := find_leaks(assignment, folder):
+        listed = "".join(f"\n  {leak}" for leak in leaks)
+        raise UserError(f"Nothing was released, because students would get secrets:{listed}")
+    trial = shutil.copytree(folder, folder.with_name("trial"))
+    if "Public tests passed: 0 of" not in (seen := _run_check(trial).stdout):
+        raise UserError(f"Nothing was released: the stubs should fail every public test.\n{seen}")
+    for name, source in assignment.reference_sources().items():
+        (trial / name).write_bytes(source)
+    if (done := _run_check(trial)).returncode:
+        raise UserError(f"Nothing was released: the reference fails a public test.\n{done.stdout}")
+
+
+def _run_check(folder: Path) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(
+        [sys.executable, "check.py"],
+        cwd=folder,
+        env=os.environ | {"PYTHONIOENCODING": "utf-8"},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+    )
+
+
+def _require_replaceable(assignment: Assignment, out: Path, archive: Path | None) -> None:
+    """Only an untouched release is replaced: anything else may be work, or a solution."""
+    if any(out.is_relative_to(assignment.root / folder) for folder in COURSE_FOLDERS):
+        raise UserError(f"{out} is among the course's own files. Choose another folder.")
+    known = _manifest(out)
+    for name in _files(out):
+        if name != MANIFEST and known.get(name) != _hash(out / name):
+            raise UserError(
+                f"{out / name} is not as `release` wrote it, so the folder is left alone. "
+                "Choose a new or empty folder."
+            )
+    if archive and archive.exists() and not _is_release_zip(archive):
+        raise UserError(f"{archive} exists, and is not an earlier release. Move it away first.")
+
+
+def _is_release_zip(path: Path) -> bool:
+    if not zipfile.is_zipfile(path):
+        return False
+    with zipfile.ZipFile(path) as archive:
+        return any(name.endswith(MANIFEST) for name in archive.namelist())
+
+
+def _manifest(folder: Path) -> dict[str, str]:
+    """The files of an earlier release that are still there, with their hashes."""
+    try:
+        hashes = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
+    except (OSError, ValueError):
+        return {}
+    return {name: hashes[name] for name in _files(folder) if name in hashes}
+
+
+def _files(folder: Path) -> list[str]:
+    """Without caches and hidden files."""
+    paths = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    return sorted(
+        path.as_posix()
+        for path in paths
+        if not any(part.startswith(".") or part == "__pycache__" for part in path.parts)
+    )
+
+
+def _hash(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def _copy(source: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(source, target)

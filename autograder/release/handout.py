@@ -1,0 +1,146 @@
+"""Fills a handout in from assignment.toml, and makes a page of it that any browser opens.
+
+In handout.md, each of these stands on a line of its own:
+
+    <!-- tasks -->               the table of tasks and points, and the limits
+    <!-- checking -->            how to check and hand in work, and the rules for every task
+    <!-- task module.name -->    the heading of one task, with its points
+
+The first two are added at the end when they are missing. A hint is a <details> block whose
+summary is "Hint for module.name".
+"""
+
+import html
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from string import Template
+
+from markdown_it import MarkdownIt
+
+from autograder.checking import Hint, Tolerance
+from autograder.course import Assignment
+from autograder.errors import UserError
+from autograder.grading.key import Key
+from autograder.local.plotting import PLOTS
+
+TEMPLATES = Path(__file__).with_name("templates")
+_MARKER = re.compile(r"^<!-- *(tasks|checking|task +(\S+)) *--> *$", re.MULTILINE)
+_HINT = re.compile(r"<summary>Hint for (\S+?)</summary>(.*?)</details>", re.DOTALL)
+_SECTIONS = {"tasks": "The tasks", "checking": "Checking and handing in"}
+_markdown = MarkdownIt("commonmark").enable("table")
+
+
+class Handout:
+    def __init__(self, key: Key) -> None:
+        self._key, self._assignment = key, key.assignment
+        self._path = key.assignment.public / "handout.md"
+        try:
+            source = self._path.read_text(encoding="utf-8-sig")
+        except (OSError, ValueError) as error:
+            raise UserError(f"{self._path} cannot be read as UTF-8 text: {error}") from error
+        present = {marker[0] for marker in _MARKER.findall(source)}
+        for marker, heading in _SECTIONS.items():
+            source += "" if marker in present else f"\n\n## {heading}\n\n<!-- {marker} -->\n"
+        self.headings = [text for _, text in _headings(source)]
+        self.hints = {self._known(name): text.strip() for name, text in _HINT.findall(source)}
+        self.markdown = _MARKER.sub(self._fill, source)
+
+    def page(self) -> str:
+        tokens = _markdown.parse(self.markdown)
+        for opening, inline in zip(tokens, tokens[1:], strict=False):
+            if opening.type == "heading_open":
+                opening.attrSet("id", _anchor(inline.content))
+        body = _markdown.renderer.render(tokens, _markdown.options, {})
+        links = "".join(
+            f'<a href="#{_anchor(text)}">{_markdown.renderInline(text)}</a>'
+            for tag, text in _headings(self.markdown)
+            if tag == "h2"
+        )
+        body = body.replace("<h2", f"<nav>{links}</nav>\n<h2", 1)
+        return _template(
+            "handout.html", title=html.escape(self._assignment.settings.title), body=body
+        )
+
+    def missing_topics(self) -> list[str]:
+        """Headings that feedback sends students to, and that the handout does not have."""
+        questions = [self._key.questions[name] for name in self._assignment.graded]
+        hints = [mistake.hint for mistake in self._key.reference.mistakes]
+        for question in questions:
+            hints += [example.edge for example in question.examples if example.edge]
+            for check in question.checks:
+                hints += [
+                    v for v in getattr(check, "__globals__", {}).values() if isinstance(v, Hint)
+                ]
+        topics = {question.topic for question in questions} | {h.topic for h in hints if h.topic}
+        return sorted(topics - set(self.headings))
+
+    def _known(self, question: str) -> str:
+        if question not in self._assignment.questions:
+            raise UserError(f"{self._path} names {question}, which assignment.toml does not list.")
+        return question
+
+    def _fill(self, marker: re.Match[str]) -> str:
+        if marker[2]:
+            return _task_heading(self._assignment, self._known(marker[2]))
+        if marker[1] == "tasks":
+            return "\n".join([*self._task_table(), "", *self._limits()])
+        question = next(iter(self._assignment.graded))
+        plots = "| draw pictures of your own work, into `plots/` | `python check.py plot` |\n"
+        return _template(
+            "checking.md",
+            question=question,
+            module=question.partition(".")[0],
+            plots=plots if (self._assignment.public / PLOTS).is_file() else "",
+        ).rstrip()
+
+    def _task_table(self) -> Iterator[str]:
+        graded = self._assignment.graded
+        yield "| Task | Function | Points | Read |\n|--:|---|--:|---|"
+        for number, (name, settings) in enumerate(graded.items(), 1):
+            topic = self._key.questions[name].topic
+            link = f"[{topic}](#{_anchor(topic)})" if topic in self.headings else topic
+            yield f"| {number} | `{name}` | {settings.points:g} | {link} |"
+        yield f"| | Total | {sum(settings.points for settings in graded.values()):g} | |"
+        if off := [f"`{name}`" for name in self._assignment.questions if name not in graded]:
+            yield f"\nNot graded this time: {', '.join(off)}."
+
+    def _limits(self) -> Iterator[str]:
+        assignment, settings = self._assignment, self._assignment.settings
+        usual = Tolerance(settings.tolerance.relative, settings.tolerance.absolute)
+        yield f"A number is right when it is within {_allowance(usual)}."
+        for name in assignment.graded:
+            if (tolerance := self._key.tolerance(name)) != usual:
+                yield f"For `{name}`, that is {_allowance(tolerance)}."
+        limits = settings.limits
+        yield f"Your code may use {limits.memory_mb} MB of memory."
+        yield f"One call may take {limits.seconds:g} s."
+        for name in assignment.graded:
+            if assignment.seconds(name) != limits.seconds:
+                yield f"`{name}` may take {assignment.seconds(name):g} s."
+
+
+def _task_heading(assignment: Assignment, question: str) -> str:
+    if question not in assignment.graded:
+        return f"> **`{question}`: not graded this time.** Write it if your other answers call it."
+    number, points = list(assignment.graded).index(question) + 1, assignment.graded[question].points
+    return f"> **Task {number}: `{question}`, {points:g} point{'' if points == 1 else 's'}.**"
+
+
+def _allowance(tolerance: Tolerance) -> str:
+    return f"`{tolerance.absolute:g} + {tolerance.relative:g} * |expected|` of the expected one"
+
+
+def _headings(source: str) -> Iterator[tuple[str, str]]:
+    tokens = _markdown.parse(source)
+    for opening, inline in zip(tokens, tokens[1:], strict=False):
+        if opening.type == "heading_open":
+            yield opening.tag, inline.content
+
+
+def _anchor(heading: str) -> str:
+    return re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-")
+
+
+def _template(name: str, **values: str) -> str:
+    return Template((TEMPLATES / name).read_text(encoding="utf-8")).substitute(values)
