@@ -9,7 +9,7 @@ from autograder.results import Finding, Result
 from autograder.staff import ClassBook, Student
 from autograder.staff.book import shared_key
 
-BINS = 10
+BINS = 20
 NEARLY_ALL = 0.9
 # Among fewer students, all of them failing a case is no surprise.
 ENOUGH_STUDENTS = 5
@@ -87,10 +87,10 @@ class Overview:
         return statistics.fmean(self.scores)
 
     def histogram(self) -> list[tuple[float, int]]:
-        """The lowest score of each bin, and its count. The last bin holds full marks too."""
+        """The lowest score of each bin, and its count. Full marks have a bin of their own."""
         width = (self.max_score or 1) / BINS
-        counts = Counter(min(int(round(score / width, 6)), BINS - 1) for score in self.scores)
-        return [(place * width, counts[place]) for place in range(BINS)]
+        counts = Counter(int(round(score / width, 9)) for score in self.scores)
+        return [(place * width, counts[place]) for place in range(BINS + 1)]
 
     def _add_scores(self, result: Result) -> None:
         self.scores.append(result.score)
@@ -105,6 +105,8 @@ class Overview:
                 tally.failed_attempts.update(failed)
 
     def _add_findings(self, student: Student, result: Result) -> None:
+        absent = Counter(f.kind for f in result.findings if f.kind in NEVER_RAN)
+        self.mistakes[student.id] += [f"{count} {kind}" for kind, count in absent.items()]
         for finding in result.findings:
             if finding.pitfall or finding.kind not in (*NEVER_RAN, "blocked"):
                 key = shared_key(finding)
@@ -114,5 +116,6 @@ class Overview:
                 cluster.students[student.id] = student
                 cluster.questions[finding.question] += 1
                 cluster.messages[diagnosis(finding)] += 1
-                name = finding.pitfall or f"{finding.question} (unexplained)"
+                how = "unexplained" if finding.kind == "wrong" else finding.kind
+                name = finding.pitfall or f"{finding.question} ({how})"
                 self.mistakes[student.id].append(name)
