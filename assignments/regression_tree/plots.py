@@ -71,9 +71,8 @@ def _draw_node(axes, node, x, level):
 def _draw_regions(axes, node, low, high):
     if node.get("left") is None:
         axes.add_patch(Rectangle(low, *(high - low), fill=False))
-        axes.text(
-            *(low + high) / 2, f"{node['value']:.0f}", ha="center", va="center", weight="bold"
-        )
+        box = {"facecolor": "white", "edgecolor": "none", "pad": 1}
+        axes.text(*(low + high) / 2, f"{node['value']:.0f}", ha="center", va="center", bbox=box)
         return
     cut = np.arange(len(low)) == node["feature"]
     _draw_regions(axes, node["left"], low, np.where(cut, node["threshold"], high))

@@ -61,10 +61,10 @@ class PublicTests:
         verdict = self._verdicts.get(report.nodeid)
         if verdict is None or report.when != "call":
             return None
-        return verdict.state, "." if report.passed else "-", verdict.state
+        return verdict.state, "", verdict.state
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         if self._checker and self._verdicts:
             text = report(self._checker, list(self._verdicts.values()))
-            for line in ["", *text.splitlines(), ""]:
+            for line in [*text.splitlines(), ""]:
                 terminalreporter.write_line(line)

@@ -139,7 +139,8 @@ def _closing(checker: Checker, verdicts: Sequence[Verdict], roots: list[Verdict]
         yield f"Next: {'fix' if begun else 'write'} {name} ({place})."
         if name not in kit.graded:
             yield "It is not graded this time, but your other answers call it."
-        yield wrap(_where_to_read(checker, name))
+        if not begun:
+            yield wrap(_where_to_read(checker, name))
         yield f"For a hint: python check.py hint {name}"
         if begun and line:
             yield f"To step through it: python check.py debug {name}"
