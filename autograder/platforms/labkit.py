@@ -16,9 +16,9 @@ def check(question: str) -> None:
     """Run one function's public tests on your files as they are saved."""
     # In a process of its own, so that an endless loop or a crash spares the notebook.
     done = subprocess.run(
-        [sys.executable, "check.py", question],
+        [sys.executable, __file__, question],
         cwd=FOLDER,
-        env=os.environ | {"PYTHONUTF8": "1"},
+        env=os.environ | {"PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS": "1"},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -42,6 +42,25 @@ def skip_if_unwritten() -> Iterator[None]:
         name = Path(frame.filename).name
         print(f"Not yet: write {frame.name} in {name}, then run this cell again.")
 
+
+def _report_on(question: str) -> bool:
+    """Print what check.py finds for one question, and return whether that is a failure."""
+    sys.path[0] = str(FOLDER / "_checker")
+    from autograder.local import kit, report, verdicts
+
+    checker = verdicts.Checker(kit.Kit(FOLDER))
+    if question not in checker.kit.tasks:
+        sys.exit(f"There is no {question}. Choose from: {', '.join(checker.kit.graded)}")
+    verdict = checker.verdict(question)
+    if verdict.state == verdicts.PASSED:
+        print(f"{question} passes its public tests.")
+    else:
+        print(f"{question}: {verdict.state}\n{report.explanation(checker, verdict)}")
+    return verdict.state not in (verdicts.PASSED, verdicts.UNDECIDED)
+
+
+if __name__ == "__main__":
+    sys.exit(_report_on(sys.argv[1]))
 
 # A course that is set up rightly never runs this notebook to grade it. In any other, ending the
 # kernel is the one way to make nbgrader report an error and not record wrong marks.

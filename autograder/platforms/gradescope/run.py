@@ -3,9 +3,8 @@
 from pathlib import Path
 
 from autograder.course import Course
-from autograder.errors import UserError
 from autograder.grading.grader import open_grader
-from autograder.intake import read_submission
+from autograder.intake import Refused, read_submission
 from autograder.platforms.files import as_json
 from autograder.platforms.gradescope import results_file
 from autograder.platforms.gradescope.public import public_reports
@@ -19,9 +18,10 @@ def run(root: Path) -> None:
     course = Course(root / "source" / "course")
     assignment = course.assignment(*course.names)
     try:
-        submission = read_submission(root / "submission")
-    except UserError as reason:
-        return save(results_file.refused(str(reason)))
+        submission = read_submission(root / "submission", assignment)
+    except Refused as reason:
+        save(results_file.refused(str(reason)))
+        return
     with open_grader(assignment) as grader:
         print(f"Student code is confined by {grader.sandbox.method}.", flush=True)
         reports = public_reports(grader, submission)
@@ -30,7 +30,6 @@ def run(root: Path) -> None:
         result, trace = grader.grade(submission)
         save(results_file.finished(result, public))
     print(trace)
-    return None
 
 
 if __name__ == "__main__":

@@ -1,0 +1,62 @@
+"""One page of a class's written answers, question by question, beside the marking guide."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+
+import jinja2
+
+from autograder.course import Assignment
+from autograder.errors import UserError
+from autograder.platforms.answers import read_answers
+from autograder.platforms.lab_source import written_questions
+from autograder.platforms.notebooks import answer_id, lab_cells
+from autograder.results import notebook_folder, write_atomically
+from autograder.staff import ClassBook
+
+GUIDE = "marking_guide.md"
+
+
+def write_answers_page(book: ClassBook, assignment: Assignment) -> Path:
+    questions, cells = written_questions(assignment), lab_cells(assignment)
+    if not questions:
+        raise UserError(f"{assignment.name} has no written questions.")
+    # Students who wrote the very same words are shown together.
+    writers: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    without_notebook = []
+    for student in filter(lambda student: student.handin, book.students):
+        files = notebook_folder(book.out, student.id).rglob("*")
+        notebooks = {path.name: path.read_bytes() for path in files if path.is_file()}
+        if not notebooks:
+            without_notebook.append(student.id)
+            continue
+        answers = read_answers(cells, notebooks)
+        for question in questions:
+            writers[question.id][answers[answer_id(question.id)]].append(student.id)
+    template = Path(__file__).with_suffix(".html").read_text(encoding="utf-8")
+    page = jinja2.Template(template, autoescape=True, trim_blocks=True).render(
+        title=book.title,
+        questions=questions,
+        writers=writers,
+        guide=read_guide(assignment),
+        without_notebook=without_notebook,
+    )
+    path = book.out / "staff" / "answers.html"
+    write_atomically(path, page.encode())
+    return path
+
+
+def read_guide(assignment: Assignment) -> dict[str, str]:
+    """The guide's text under each `## id` heading, and under "" what comes before the first."""
+    path = assignment.secret / GUIDE
+    text = path.read_text(encoding="utf-8-sig", errors="replace") if path.is_file() else ""
+    before, *sections = re.split(r"(?m)^## +(.*?) *$", re.sub(r"\A# .*", "", text))
+    return {"": _unwrapped(before)} | {
+        heading.lower(): _unwrapped(body)
+        for heading, body in zip(sections[::2], sections[1::2], strict=True)
+    }
+
+
+def _unwrapped(markdown: str) -> str:
+    """Keep the line breaks around paragraphs and list items alone."""
+    return re.sub(r"(?<=\S)\n *(?=[^-*\s])", " ", markdown.strip())

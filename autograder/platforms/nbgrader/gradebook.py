@@ -1,0 +1,154 @@
+"""Writes a graded class into nbgrader's gradebook, as `nbgrader autograde` would have."""
+
+import re
+import shutil
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbgrader.api import Gradebook, MissingEntry
+from nbgrader.apps.baseapp import NbGrader
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.preprocessors import AssignLatePenalties
+from nbgrader.utils import chdir
+
+from autograder.course import Assignment
+from autograder.errors import UserError
+from autograder.intake import Refused, Wanted
+from autograder.platforms.files import as_json
+from autograder.platforms.nbgrader.marked import (
+    marked_cells,
+    read_work,
+    released_notebook,
+    submitted_folder,
+)
+from autograder.platforms.notebooks import NOTEBOOK, answer_id, check_id
+from autograder.reports.text import points
+from autograder.results import write_atomically
+from autograder.staff import ClassBook, Student
+from autograder.staff.sheet import USE_FILES
+
+LAB = Path(NOTEBOOK).stem
+
+
+@dataclass
+class Exported:
+    written: int = 0
+    waiting: int = 0  # marks that a person has to give or confirm
+    left_out: dict[str, str] = field(default_factory=dict)  # with the reason
+
+
+class LeftOut(Exception):
+    pass
+
+
+def export_class(book: ClassBook, assignment: Assignment, course: Path) -> Exported:
+    exported = Exported()
+    with chdir(course):  # nbgrader's settings are relative to it
+        app = NbGrader()
+        app.load_config_file()
+        directories = CourseDirectory(parent=app)
+        released = released_notebook(directories, book.assignment)
+        with Gradebook(directories.db_url, directories.course_id) as gradebook:
+            writer = _Writer(book, Wanted.of(assignment), directories, gradebook, released)
+            for student in filter(lambda student: student.handin, book.students):
+                try:
+                    exported.waiting += writer.write(student)
+                    exported.written += 1
+                except LeftOut as reason:
+                    exported.left_out[student.id] = str(reason)
+    return exported
+
+
+@dataclass
+class _Writer:
+    book: ClassBook
+    wanted: Wanted
+    directories: CourseDirectory
+    gradebook: Gradebook
+    released: nbformat.NotebookNode
+
+    def __post_init__(self) -> None:
+        name = self.book.assignment
+        try:
+            self.gradebook.find_notebook(LAB, name)
+        except MissingEntry as error:
+            raise UserError(
+                f"The gradebook has no {name}. Run `nbgrader generate_assignment {name} --force`."
+            ) from error
+
+    def write(self, student: Student) -> int:
+        """Return how many of their marks wait for a person."""
+        name, result = self.book.assignment, self.book.result(student)
+        if result is None or student.status != "graded":
+            raise LeftOut(f"no final score ({student.status}). `autograder grade` says why.")
+        folder = submitted_folder(self.directories, student.id, name)
+        if not folder.is_dir():
+            raise LeftOut(f"there is no {folder}.")
+        chosen = map(str.strip, re.split(r"[;\n]", student.decision.texts.get(USE_FILES, "")))
+        try:
+            submission, answers = read_work(
+                folder, self.wanted, self.released.cells, list(filter(None, chosen))
+            )
+        except Refused as error:
+            raise LeftOut(str(error)) from error
+        if submission.source_hash != result.source_hash:
+            raise LeftOut(f"the work in {folder} is not what was graded. Grade again.")
+
+        changes = [step for step in student.steps if step.kind != "autograded" and step.points]
+        result.notes += [f"{s.label}: {points(s.points)}. {s.detail}".strip() for s in changes]
+        result.notes += [student.comment] if student.comment else []
+        marked = self.released | {"cells": marked_cells(self.released.cells, result, answers)}
+        scores: dict[str, float | None] = {cell: None if a else 0 for cell, a in answers.items()}
+        scores |= {check_id(question): score for question, score in student.question_scores.items()}
+        scores |= {answer_id(s.label): s.points for s in student.steps if s.kind == "written"}
+        waiting = self._record(student, folder, scores, answers)
+
+        # The formgrader and generate_feedback read this folder, and autograde then skips it.
+        target = self.directories.format_path(
+            self.directories.autograded_directory, student.id, name
+        )
+        write_atomically(Path(target, NOTEBOOK), as_json(marked))
+        if (stamp := folder / "timestamp.txt").is_file():
+            Path(target, stamp.name).unlink(missing_ok=True)  # nbgrader leaves it read-only
+            shutil.copyfile(stamp, Path(target, stamp.name))
+        return waiting
+
+    def _record(
+        self, student: Student, folder: Path, scores: dict[str, Any], answers: dict[str, str]
+    ) -> int:
+        name, gradebook = self.book.assignment, self.gradebook
+        timestamp = self.directories.get_existing_timestamp(str(folder))
+        gradebook.update_or_create_student(student.id)
+        handed_in = gradebook.update_or_create_submission(name, student.id)
+        resubmitted, handed_in.timestamp = handed_in.timestamp != timestamp, timestamp
+        notebook = gradebook.find_submission_notebook(LAB, name, student.id)
+        waiting, placed = 0, 0.0
+        for grade in notebook.grades:
+            score = scores.get(grade.name)
+            if grade.manual_score is None:
+                grade.needs_manual_grade = score is None
+            elif resubmitted or score != grade.auto_score:
+                grade.needs_manual_grade = True  # it stands, but was given for something else
+            grade.auto_score = score
+            waiting += grade.needs_manual_grade
+            placed += score or 0
+        for comment in notebook.comments:
+            comment.auto_comment = "No response." if answers.get(comment.name) == "" else None
+        notebook.late_submission_penalty = None
+        if not self.book.policy and handed_in.total_seconds_late > 0:
+            self._apply_nbgraders_late_policy(student)
+        # nbgrader has one number for all that belongs to no cell: lateness, a bonus, an override.
+        rest = round(placed - sum(step.points for step in student.steps), 4)
+        if rest:
+            notebook.late_submission_penalty = (notebook.late_submission_penalty or 0) + rest
+        gradebook.db.commit()
+        return waiting
+
+    def _apply_nbgraders_late_policy(self, student: Student) -> None:
+        self.gradebook.db.commit()
+        names = {"notebook": LAB, "assignment": self.book.assignment, "student": student.id}
+        resources = {"nbgrader": names | {"db_url": self.directories.db_url}}
+        AssignLatePenalties(config=self.directories.config).preprocess(self.released, resources)
+        self.gradebook.db.expire_all()

@@ -1,0 +1,88 @@
+"""The notebook that TAs and students see after grading: our marks, and the student's answers."""
+
+import copy
+import html
+from collections.abc import Sequence
+from pathlib import Path
+
+import nbformat
+from nbgrader.coursedir import CourseDirectory
+
+from autograder.errors import UserError
+from autograder.intake import Wanted, open_parcel
+from autograder.intake.files import open_tree
+from autograder.intake.folders import read_single
+from autograder.platforms.answers import read_answers
+from autograder.platforms.notebooks import NOTEBOOK, Cell, check_id, new_cell, role
+from autograder.reports.text import question_text
+from autograder.results import Result
+from autograder.submission import Submission
+
+
+def submitted_folder(directories: CourseDirectory, student: str, assignment: str) -> Path:
+    return Path(directories.format_path(directories.submitted_directory, student, assignment))
+
+
+def read_work(
+    folder: Path, wanted: Wanted, released: list[Cell], preferred: Sequence[str] = ()
+) -> tuple[Submission, dict[str, str]]:
+    """A student's modules, read as `autograder grade` reads them, and their written answers."""
+    with open_tree(folder) as root:
+        opened = open_parcel(read_single(root).parcels[0], wanted, preferred)
+        notebooks = {name: node.read() for name, node in opened.notebooks.items()}
+    # One that is too large to take counts as unreadable, so that it waits for a person.
+    notebooks = notebooks or {path.name: b"" for path in folder.glob("*.ipynb")}
+    return opened.submission, read_answers(released, notebooks)
+
+
+def released_notebook(directories: CourseDirectory, assignment: str) -> nbformat.NotebookNode:
+    """The instructor's copy, from which nbgrader has stripped whatever was secret."""
+    path = Path(directories.format_path(directories.release_directory, ".", assignment), NOTEBOOK)
+    if not path.is_file():
+        raise UserError(f"{path} is missing. Run `nbgrader generate_assignment {assignment}`.")
+    return nbformat.read(path, as_version=4)
+
+
+def marked_cells(released: list[Cell], result: Result, answers: dict[str, str]) -> list[Cell]:
+    """The graded cells and their prompts. The experiments were not run, so they are left out."""
+    questions = {check_id(question.id): question for question in result.questions}
+    tests = {
+        role(cell)["grade_id"]: role(cell)["points"]
+        for cell in released
+        if role(cell).get("grade") and not role(cell)["solution"]
+    }
+    if tests != {name: question.max_score for name, question in questions.items()}:
+        raise UserError(
+            f"The test cells in nbgrader's release of {result.assignment} are not the questions "
+            "and points that were graded. Package the assignment again, and run "
+            f"`nbgrader generate_assignment {result.assignment} --force`."
+        )
+    cells = [{"id": "notes"} | new_cell("markdown", _as_text("\n".join(result.notes)))]
+    cells = cells if result.notes else []
+    for cell in copy.deepcopy(released):
+        name = role(cell).get("grade_id")
+        if name in questions:
+            question = questions[name]
+            # nbgrader gives full marks for anything but a plain number from 0 to the points.
+            mark = {"text/plain": repr(min(float(question.score), question.max_score))}
+            cell["outputs"] = [
+                {
+                    "output_type": "stream",
+                    "name": "stdout",
+                    "text": question_text(result, question),
+                },
+                {"output_type": "execute_result", "execution_count": None}
+                | {"data": mark, "metadata": {}},
+            ]
+        elif answer := answers.get(name or ""):
+            cell["source"] = answer if cell["cell_type"] == "code" else _as_text(answer)
+        if name in questions or name in answers or (name and cell["cell_type"] == "markdown"):
+            cells.append(cell)
+    return cells
+
+
+def _as_text(text: str) -> str:
+    """As Markdown, it could run a script in the browser of a TA who is signed in to the grades."""
+    escaped = html.escape(text).replace("$", "&#36;").replace("\\", "&#92;")
+    lines = "&#10;".join(escaped.splitlines())
+    return f'<pre style="white-space: pre-wrap; word-break: normal">{lines}</pre>'

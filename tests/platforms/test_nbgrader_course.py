@@ -1,0 +1,219 @@
+"""Drives the real nbgrader commands. They are slow, so a few long tests share one course."""
+
+import copy
+import csv
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from autograder.platforms.notebooks import NO_ANSWER, check_id, new_cell, role
+from autograder.submission import Submission
+
+api = pytest.importorskip("nbgrader.api", reason="nbgrader needs Python 3.11 or later")
+
+NAME = "linear_regression"
+ANSWER = "answer-scaling"
+MARKUP = "<script>alert(1)</script>\n\n$$ <b>valley</b> $$"
+
+
+def nbgrader(course, *arguments, status=0):
+    command = [sys.executable, "-m", "nbgrader", *arguments]
+    done = subprocess.run(command, cwd=course, capture_output=True, text=True, timeout=600)
+    assert done.returncode == status, done.stdout + done.stderr
+    return done.stdout + done.stderr
+
+
+def gradebook(course):
+    return api.Gradebook(f"sqlite:///{course}/gradebook.db")
+
+
+def grades(course, student):
+    with gradebook(course) as book:
+        notebook = book.find_submission_notebook("lab", NAME, student)
+        return {g.name: (g.auto_score, g.needs_manual_grade) for g in notebook.grades}
+
+
+def exported(course):
+    nbgrader(course, "export")
+    with (course / "grades.csv").open() as table:
+        return {row["student_id"]: float(row["score"]) for row in csv.DictReader(table)}
+
+
+def hand_in(course, name, student, modules):
+    folder = shutil.copytree(course / "release" / name, course / "submitted" / student / name)
+    for file, content in modules.items():
+        (folder / file).write_bytes(content)
+    (folder / "timestamp.txt").write_text("2026-10-02 21:14:07.000000 UTC")
+    return folder
+
+
+def damage(path, planted):
+    """Answer one question, mangle the test cells, and add a cell that must never run."""
+    lab = json.loads(path.read_bytes())
+    cells = {role(cell).get("grade_id"): cell for cell in lab["cells"]}
+    cells[ANSWER]["source"] = MARKUP
+    cells["check-cost-mse_cost"]["source"] = "4.0"
+    role(cells["check-cost-predict"])["grade_id"] = "renamed"
+    role(cells["check-normal_eq-normal_equation"])["points"] = 700
+    lab["cells"].remove(cells["check-cost-gradient"])
+    lab["cells"].append(copy.deepcopy(cells["check-metrics-mse"]) | {"id": "copy"})
+    lab["cells"].insert(0, {"id": "own"} | new_cell("code", f"open({str(planted)!r}, 'w')"))
+    path.write_text(json.dumps(lab))
+
+
+@pytest.fixture(scope="module")
+def collected(autograder, tmp_path_factory, work):
+    course = tmp_path_factory.mktemp("nbgrader") / "course"
+    autograder("package", "nbgrader", NAME, "--out", course)
+    nbgrader(course, "generate_assignment", NAME)
+    for student, modules in work.items():
+        hand_in(course, NAME, student, modules)
+    damage(course / "submitted/faulty" / NAME / "lab.ipynb", course.parent / "planted")
+    return course
+
+
+@pytest.fixture
+def course(collected, tmp_path):
+    return shutil.copytree(collected, tmp_path / "my course")
+
+
+@pytest.fixture(scope="module")
+def ours(work, grader_for):
+    return {s: grader_for(NAME).grade(Submission(s, code)).result for s, code in work.items()}
+
+
+def assert_our_scores(course, ours):
+    assert (ours["right"].score, ours["untouched"].score) == (100, 0)
+    assert any(0 < question.score < question.max_score for question in ours["faulty"].questions)
+    for student, result in ours.items():
+        recorded = grades(course, student)
+        for question in result.questions:
+            assert recorded.pop(check_id(question.id)) == (question.score, False)
+        assert recorded.pop(ANSWER) == ((None, True) if student == "faulty" else (0, False))
+        assert set(recorded.values()) == {(0, False)}
+
+
+def assert_feedback_is_safe(course):
+    nbgrader(course, "generate_feedback", NAME)
+    page = (course / "feedback/faulty" / NAME / "lab.html").read_text(encoding="utf-8")
+    assert "exactly 2 times" in page and "right once cost.mse_cost is fixed" in page
+    assert "&lt;b&gt;valley" in page and "<script>alert" not in page
+    assert_no_secret(course / "feedback" / "untouched")
+
+
+def assert_no_secret(folder):
+    files = [path for path in folder.rglob("*") if path.is_file()]
+    assert files
+    for secret in b"BEGIN SOLUTION", b"np.linalg.lstsq(X, y", b"def test_ordinary", b"1 point:":
+        assert not [path for path in files if secret in path.read_bytes()]
+
+
+def test_stock_commands_give_our_scores(collected, course, ours, work):
+    assert_no_secret(course / "release")
+    nbgrader(course, "autograde", NAME)
+    assert_our_scores(course, ours)
+    assert not (collected.parent / "planted").exists()
+    kept = course / "autograded/faulty" / NAME / "cost.py"
+    assert kept.read_bytes() == work["faulty"]["cost.py"]
+    assert_feedback_is_safe(course)
+    assert exported(course) == pytest.approx({s: result.score for s, result in ours.items()})
+
+
+def test_validate_passes_right_work_and_explains_a_fault(course, work):
+    lab = f"submitted/right/{NAME}/lab.ipynb"
+    answered = (course / lab).read_bytes().replace(NO_ANSWER.encode(), b"An answer.")
+    (course / lab).write_bytes(answered)
+    assert "Success!" in nbgrader(course, "validate", lab)
+    (course / lab).with_name("cost.py").write_bytes(work["faulty"]["cost.py"])
+    report = nbgrader(course, "validate", lab)
+    assert "VALIDATION FAILED" in report and "wrong-normaliser" in report
+
+
+def test_the_fast_route_gives_our_scores_and_keeps_manual_ones(autograder, course, ours):
+    folder = course / "submitted/faulty" / NAME
+    (folder / "lab.ipynb").rename(folder / "lab-Copy1.ipynb")
+    (course / "submitted/untouched" / NAME / "lab.ipynb").unlink()
+    autograder("grade", NAME, "submitted", "--out", "out", cwd=course)
+    autograder("export", "nbgrader", "out", cwd=course)
+    assert_our_scores(course, ours)
+    assert "&lt;b&gt;valley" in (course / "out/staff/answers.html").read_text(encoding="utf-8")
+    assert_feedback_is_safe(course)
+
+    with gradebook(course) as book:
+        for cell, score in (ANSWER, 1.5), ("check-cost-mse_cost", 1):
+            grade = book.find_grade(cell, "lab", NAME, "faulty")
+            grade.manual_score, grade.needs_manual_grade = score, False
+        book.db.commit()
+    sheet = "student,bonus,cost.predict,leakage (out of 2)\nuntouched,3,2,0.5\n"
+    (course / "out/staff.csv").write_text(sheet)
+    (course / "submitted/right" / NAME / "cost.py").write_text("# handed in since\n")
+    done = autograder("export", "nbgrader", course / "out", "--course", course, status=1)
+    assert "NOT WRITTEN, right" in done.stderr and "Grade again" in done.stderr
+    assert grades(course, "faulty")[ANSWER] == (None, False)
+    scores = {"right": 100, "faulty": ours["faulty"].score + 2.5, "untouched": 5.5}
+    assert exported(course) == pytest.approx(scores)
+
+
+@pytest.fixture
+def own(autograder, small_course, tmp_path):
+    """An instructor's nbgrader course, with settings of their own, that gains our assignment."""
+    course = tmp_path / "existing"
+    course.mkdir()
+    config = 'c = get_config()\nc.LateSubmissionPlugin.penalty_method = "zero"'
+    (course / "nbgrader_config.py").write_text(config)
+    autograder("package", "nbgrader", "warm_up", "--course", small_course, "--out", course)
+    return course
+
+
+def test_an_own_assignment_joins_an_existing_course(autograder, own):
+    lab = json.loads((own / "source/warm_up/lab.ipynb").read_bytes())
+    lab["cells"] = [{"id": "a"} | new_cell("code", "0.25 * 2", "theirs", grade=True, points=1)]
+    (own / "source/plain").mkdir()
+    (own / "source/plain/lab.ipynb").write_text(json.dumps(lab))
+    nbgrader(own, "generate_assignment", "*")
+    hand_in(own, "plain", "ada", {})
+    folder = hand_in(
+        own, "warm_up", "ada", {"spread.py": b"def width(x): return max(0, *x) - min(x)"}
+    )
+    (folder / ".notes").symlink_to(own / "solutions/warm_up/spread.py")
+    nbgrader(own, "autograde", "*")
+    assert not (own / "autograded/ada/warm_up/.notes").exists()
+    with gradebook(own) as book:
+        assert book.find_submission("plain", "ada").score == 0.5  # its cell was run as usual
+        assert book.find_submission("warm_up", "ada").score == 1.875
+        book.update_or_create_assignment("warm_up", duedate="2026-10-01 00:00:00 UTC")
+
+    autograder("grade", "warm_up", "submitted", "--out", "out", cwd=own)
+    autograder("export", "nbgrader", "out", cwd=own)
+    with gradebook(own) as book:
+        assert book.find_submission("warm_up", "ada").late_submission_penalty == 1.875
+
+
+def test_without_our_settings_nbgrader_fails_and_records_no_marks(own):
+    nbgrader(own, "generate_assignment", "warm_up")
+    hand_in(own, "warm_up", "ada", {"spread.py": b"def width(x): return 3"})
+    (own / "nbgrader_config.py").write_text("")
+    assert "NOT GRADED" in nbgrader(own, "autograde", "warm_up", status=1)
+    with gradebook(own) as book:
+        assert book.find_grade("check-spread-width", "lab", "warm_up", "ada").auto_score is None
+
+
+def test_packaging_again_loses_no_edit_and_stale_points_are_refused(autograder, own, small_course):
+    package = "package", "nbgrader", "warm_up", "--course", small_course, "--out", own
+    config = (own / "nbgrader_config.py").read_text()
+    autograder(*package)
+    nbgrader(own, "generate_assignment", "warm_up")
+    settings = small_course / "solutions/warm_up/assignment.toml"
+    settings.write_text(settings.read_text().replace("2.5", "4"))
+    assert "--force" in autograder(*package, status=1).stderr
+    assert "2.5" in (own / "solutions/warm_up/assignment.toml").read_text()
+    autograder(*package, "--force")
+    assert (own / "nbgrader_config.py").read_text() == config
+
+    hand_in(own, "warm_up", "ada", {})
+    autograder("grade", "warm_up", "submitted", "--out", "out", cwd=own)
+    refusal = autograder("export", "nbgrader", "out", cwd=own, status=1).stderr
+    assert "generate_assignment warm_up --force" in refusal
