@@ -9,13 +9,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from autograder.errors import UserError
 
 MAX_BYTES = 50 * 2**20
 MAX_ROWS = 100_000
 MAX_TITLE_ROWS = 30
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the first that fits, not the one that looks best
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -68,7 +69,8 @@ def decode(content: bytes) -> tuple[str, str]:
     """The text and the encoding of a file as Windows, macOS or an LMS saves it."""
     from charset_normalizer import from_bytes
 
-    found = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=9).best()
+    readings = from_bytes(content, cp_isolation=ENCODINGS, threshold=9)
+    found = min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=None)
     if found is None:
         raise ValueError("it is not text in UTF-8, UTF-16 or Windows-1252")
     marked = found.bom and found.encoding == "utf_8"
@@ -110,18 +112,19 @@ def _readings(path: Path) -> Iterator[tuple[Style, Iterable[list[str]]]]:
 
 
 def _workbook(content: bytes) -> Iterator[Iterable[list[str]]]:
-    from python_calamine import CalamineError, CalamineWorkbook
+    import openpyxl
+
+    def shown(cell: Any) -> str:
+        if isinstance(cell.value, int | float) and "%" in cell.number_format:
+            return f"{cell.value:%}"  # or 90% would pass for 0.9 points
+        return "" if cell.value is None else str(cell.value).removesuffix(" 00:00:00")
 
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        for name in book.sheet_names:
-            rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
-            yield (
-                [f"{cell:.15g}" if isinstance(cell, float) else str(cell) for cell in row]
-                for row in rows
-            )
-    except CalamineError as error:
-        raise ValueError(error) from error
+        book = openpyxl.load_workbook(io.BytesIO(content), data_only=True)
+    except Exception as error:  # a damaged workbook raises errors of many kinds
+        raise ValueError("it is damaged, or a kind of workbook other than .xlsx") from error
+    for sheet in book.worksheets:
+        yield (list(map(shown, row)) for row in sheet.iter_rows())
 
 
 def _body(path: Path, header: list[str], rows: Iterator[Row]) -> list[Row]:
@@ -170,12 +173,12 @@ def to_csv(rows: Iterable[Sequence[str]], style: Style) -> bytes:
     return text.getvalue().encode(style.encoding)
 
 
-def spreadsheet(rows: Iterable[Sequence[str | float | None]]) -> bytes:
+def spreadsheet(rows: Iterable[Sequence[str | float | None]], to_edit: bool = False) -> bytes:
     """A CSV file for people: text stays text, and None is an empty cell."""
     cells = [
         [as_text(c) if isinstance(c, str) else "" if c is None else show_number(c) for c in row]
         for row in rows
     ]
     # The mark only where it is needed, since it gets in the way of scripts.
-    plain = all(cell.isascii() for row in cells for cell in row)
+    plain = not to_edit and all(cell.isascii() for row in cells for cell in row)
     return to_csv(cells, Style(encoding="utf-8") if plain else Style())

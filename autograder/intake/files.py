@@ -185,7 +185,10 @@ def _unpack(archive: Node) -> list[Node]:
     if name.endswith(".zip"):
         if content.count(b"PK\x01\x02") > MAX_ARCHIVE_ENTRIES:  # before zipfile lists them all
             raise too_many
-        return _tree(_zip_members(zipfile.ZipFile(io.BytesIO(content))))
+        opened = zipfile.ZipFile(io.BytesIO(content))
+        for member in opened.infolist()[:MAX_FILES]:
+            opened.open(member).close()  # or a file with a damaged name would pass for missing
+        return _tree(_zip_members(opened))
     decompress = next(opener for ends, opener in _DECOMPRESSORS.items() if name.endswith(ends))
     content = decompress(io.BytesIO(content)).read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:

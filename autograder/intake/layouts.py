@@ -63,7 +63,8 @@ def _as_few(root: Node, wanted: Wanted, packed: bool) -> Download:
     if wanted.module(root) if alone else any(map(wanted.module, nodes)):
         return folders.read_single(root)
     students = folders.read_students(nodes)
-    if packed and len(students.parcels) == 1:  # a student's zip of their own folder
+    own_zip = packed and len(students.parcels) == 1
+    if own_zip or any(n.name in ("src", wanted.assignment) and wanted.within(n) for n in nodes):
         return folders.read_single(root)
     return students
 

@@ -41,5 +41,5 @@ def grade_folder(
         output.offer_staff_files(book, assignment)
         moved = changes.settle(book)
     summary.close(book, graded, moved, time.monotonic() - started)
-    handed_in = (student for student in book.students if student.entry)
+    handed_in = (student for student in book.students if student.entry and not student.left_out)
     return all(student.status == "graded" or student.steps for student in handed_in)

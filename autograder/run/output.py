@@ -85,9 +85,12 @@ def offer_staff_files(book: ClassBook, assignment: Assignment) -> None:
         return
     from autograder.platforms.lab_source import written_questions
 
-    outcomes = (student.outcome for student in book.students if student.outcome)
-    shared = Counter(key for o in outcomes for key in sorted(set(map(shared_key, o.findings))))
+    shared: Counter[str] = Counter()
+    for student in book.students:
+        findings = student.outcome.findings if student.outcome else []
+        ran = (f for f in findings if f.kind not in ("missing", "not-attempted"))
+        shared.update(sorted(set(map(shared_key, ran)) - {""}))
     rows = [(student.id, student.person.name) for student in book.students]
     rows += [(key, "") for key, n in shared.most_common() if key.startswith("pitfall") or n > 1]
     written = {question.id: question.points for question in written_questions(assignment)}
-    write_atomically(book.out / SHEET_FILE, blank_sheet((r for r in rows if r[0]), written))
+    write_atomically(book.out / SHEET_FILE, blank_sheet(rows, written))

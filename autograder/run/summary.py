@@ -10,14 +10,13 @@ from autograder.intake.parcel import Download
 from autograder.run.changes import CHANGES_FILE
 from autograder.run.output import GRADES_FILE
 from autograder.staff import SHEET_FILE, ClassBook
-from autograder.staff.attention import announce
+from autograder.staff.attention import announce, echo_list
 
 LAYOUTS = {
     "folders": "a folder for each student",
     "single": "handed in alone",
     "nbgrader": "nbgrader's submitted folder",
 }
-MOST_MOVES = 20
 
 
 def opening(download: Download, assignment: Assignment) -> str:
@@ -43,11 +42,7 @@ def close(book: ClassBook, graded: int, moved: list[str], seconds: float) -> Non
         click.secho("\nCommonest mistakes", bold=True)
         for pitfall, count in named.most_common(5):
             click.echo(f"  {count:4}  {pitfall}")
-    if moved:
-        click.secho(f"\nScores that moved ({len(moved)})", bold=True)
-        click.echo("\n".join(f"  {line}" for line in moved[:MOST_MOVES]))
-        if len(moved) > MOST_MOVES:
-            click.echo(f"  ... all are in {book.out / CHANGES_FILE}")
+    echo_list("Scores that moved", moved, rest=f"see {book.out / CHANGES_FILE}")
     announce(book.attention)
     click.echo(f"\nScores:          {book.out / GRADES_FILE}")
     click.echo(f"Staff decisions: {book.out / SHEET_FILE}")

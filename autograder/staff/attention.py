@@ -54,13 +54,17 @@ def by_urgency(items: list[Attention]) -> list[Attention]:
 
 
 def announce(items: list[Attention]) -> None:
-    """Print `items`, which are sorted by kind."""
-    for kind, group in itertools.groupby(items, lambda item: item.kind):
+    for kind, group in itertools.groupby(by_urgency(items), lambda item: item.kind):
         lines = [": ".join(filter(None, (item.student, item.message))) for item in group]
-        loud = kind == "staff-error"
-        heading = f"\n{HEADINGS[kind]} ({len(lines)})"
-        click.secho(heading, bold=True, fg="red" if loud else "yellow", err=loud)
-        for line in lines[:MOST_SHOWN]:
-            click.echo(f"  {line}", err=loud)
-        if len(lines) > MOST_SHOWN:
-            click.echo("  ... `autograder report` and `autograder export csv` list all.", err=loud)
+        colour = "red" if kind == "staff-error" else "yellow"
+        echo_list(HEADINGS[kind], lines, colour, rest="`autograder report` lists them")
+
+
+def echo_list(heading: str, lines: list[str], colour: str | None = None, rest: str = "") -> None:
+    """With `rest`, which says where to see all, a long list is cut. Red goes to stderr."""
+    if not lines:
+        return
+    shown = lines[:MOST_SHOWN] if rest else lines
+    cut = [f"... and {len(lines) - len(shown)} more: {rest}."] if shown != lines else []
+    click.secho(f"\n{heading} ({len(lines)})", bold=True, fg=colour, err=colour == "red")
+    click.echo("\n".join(f"  {line}" for line in shown + cut), err=colour == "red")

@@ -10,7 +10,7 @@ from autograder.errors import UserError
 from autograder.results import Finding, Result, load_result, result_path
 from autograder.staff.attention import Attention, Kind, by_urgency
 from autograder.staff.late import POLICY_FILE, Policy, read_policy
-from autograder.staff.matching import Directory, best_id, id_key, match
+from autograder.staff.matching import NOBODY, WHOSE, Directory, best_id, id_key, match
 from autograder.staff.register import (
     Entry,
     FindingLabel,
@@ -60,6 +60,11 @@ class Student:
     @property
     def comment(self) -> str:
         return self.decision.texts.get(COMMENT, "")
+
+    @property
+    def left_out(self) -> bool:
+        """Staff said that this work is no student's, such as a test account's."""
+        return id_key(self.decision.texts.get(ROSTER_ID, "")) == NOBODY
 
     @property
     def status(self) -> Status:
@@ -183,8 +188,7 @@ def _join_roster(students: dict[str, Student], roster: list[Person]) -> list[Att
             name = best_id(person) or person.name
             name = f"{name} (roster entry {line + 1})" if name in students else name
             students[name] = Student(name, person)
-    advice = f"Give its {ROSTER_ID!r} in {SHEET_FILE}, or 'none' to leave it out."
-    return [Attention("unmatched", s, f"{why} {advice}") for s, why in matches.problems.items()]
+    return [Attention("unmatched", s, f"{why} {WHOSE}") for s, why in matches.problems.items()]
 
 
 def _grading_needs(student: Student) -> Iterator[tuple[Kind, str]]:
@@ -202,7 +206,7 @@ def _grading_needs(student: Student) -> Iterator[tuple[Kind, str]]:
         yield "stale", f"Still applied: {', '.join(stale)}. Edit it or the comment to confirm."
     if not entry.downloaded and student.outcome:
         yield "kept", f"To drop this student, delete results/{student.id}.json and grade again."
-    if overridden:
+    if overridden or student.left_out:
         return
     yield from (("check", warning) for warning in entry.warnings)
     if student.status == "held":

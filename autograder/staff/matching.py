@@ -1,17 +1,18 @@
 """Says which line of a roster or gradebook a submission belongs to, or that it is not clear."""
 
-import os
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from autograder.staff.sheet import ROSTER_ID, SHEET_FILE
 from autograder.submission import Person
 from autograder.tables import squash, tidy
 
 # Strongest first. Where both sides have one of these and it differs, they are two people.
 OWN_IDS = ("canvas", "moodle", "sid", "username", "email", "github")
 NOBODY = "none"
+WHOSE = f"In {SHEET_FILE}, give its {ROSTER_ID!r}, or {NOBODY!r} to leave it out."
 
 
 def id_key(value: str) -> str:
@@ -34,9 +35,11 @@ class Directory:
         for position, person in enumerate(people):
             self._index["name", name_key(person.name)].add(position)
             for kind, value in person.ids.items():
+                if kind == "group":
+                    self._index[kind, squash(value)].add(position)
+                    continue
                 self._index[kind, id_key(value)].add(position)
-                if kind != "group":
-                    self._index["any", id_key(value)].add(position)
+                self._index["any", id_key(value)].add(position)
                 if kind == "email":
                     self._index["mailbox", id_key(value.partition("@")[0])].add(position)
 
@@ -45,6 +48,9 @@ class Directory:
 
     def named(self, name: str) -> set[int]:
         return self._index.get(("name", name_key(name)), set()) if name_key(name) else set()
+
+    def in_group(self, name: str) -> set[int]:
+        return self._index.get(("group", squash(name)), set()) if squash(name) else set()
 
     def known_as(self, label: str) -> set[int]:
         """Whoever goes by `label`, which may be any id of theirs or their name."""
@@ -64,15 +70,16 @@ def match(
     """`chosen` holds the roster ids that staff gave, which come before all else."""
     directory, matches = Directory(lines), Matches()
     students = {s: p for s, p in students.items() if id_key(chosen.get(s, "")) != NOBODY}
-    prefix = _repository_prefix(list(students))
+    prefix = _repository_prefix(list(students), directory)
     claims: dict[int, list[str]] = defaultdict(list)
     candidates, groups = {}, set()
     for student, person in students.items():
         if student in chosen:
             found = directory.known_as(chosen[student])
-        elif not (found := _candidates(directory, student, person, prefix)):
-            found = directory.with_id("group", person.name) if "moodle" in person.ids else set()
-            groups.add(student)
+        elif "moodle" in person.ids and (found := directory.in_group(person.name)):
+            groups.add(student)  # its number is the group's, which a participant may have too
+        else:
+            found = _candidates(directory, student, person, prefix)
         candidates[student] = sorted(found)
         for line in found:
             claims[line].append(student)
@@ -116,11 +123,13 @@ def _candidates(directory: Directory, student: str, person: Person, prefix: str)
         for heading in ("username", "email", "other", "mailbox"):
             if found := possible(directory.with_id(heading, person.ids.get(kind, "")), OWN_IDS):
                 return found
+    if found := possible(directory.with_id("other", person.ids.get("canvas", "")), OWN_IDS):
+        return found
     if person.name or person.ids:
         return possible(directory.named(person.name), OWN_IDS)
     if found := directory.known_as(student):
         return found
-    if not prefix:
+    if not (prefix and student.startswith(prefix)):
         return set()
     # A second repository of hw1-mei is hw1-mei-1, which may as well be that of the user mei-1.
     login = student.removeprefix(prefix)
@@ -132,5 +141,12 @@ def _differ(one: Person, other: Person, kinds: Sequence[str]) -> bool:
     return any(id_key(one.ids[kind]) != id_key(other.ids[kind]) for kind in shared)
 
 
-def _repository_prefix(students: list[str]) -> str:
-    return re.sub(r"[^-_]*$", "", os.path.commonprefix(students))
+def _repository_prefix(students: list[str], directory: Directory) -> str:
+    """What most folders' names have before a login, such as "hw1-"."""
+    counts = Counter(s[: end.end()] for s in students for end in re.finditer("[-_]", s))
+    shared = [prefix for prefix, count in counts.items() if count > max(1, len(students) / 2)]
+
+    def matched(prefix: str) -> int:
+        return sum(bool(directory.known_as(s.removeprefix(prefix))) for s in students)
+
+    return max(shared, key=matched, default="")

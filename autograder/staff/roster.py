@@ -46,7 +46,7 @@ def people_in(table: Table) -> list[tuple[Row, Person]]:
     first, last = table.columns(*FIRST_NAME)[:1], table.columns(*LAST_NAME)[:1]
     names = first + last if first and last else table.columns(*FULL_NAME)[:1] or first + last
     times = table.columns("Last modified (submission)")
-    found = []
+    found, seen = [], set()
     for row in table.rows:
         cells = [from_text(tidy(cell)) for cell in row.cells]
         ids = {
@@ -56,8 +56,10 @@ def people_in(table: Table) -> list[tuple[Row, Person]]:
         person = Person(" ".join(cells[index] for index in names).strip(), ids)
         labels = {squash(label) for label in (person.name, *ids.values())} - {""}
         remark = cells[0].startswith("# ") and not any(cells[1:])
-        if labels <= _NOT_STUDENTS or remark:
+        identity = (person.name, *ids.items())
+        if labels <= _NOT_STUDENTS or remark or (ids and identity in seen):  # as in two sections
             continue
+        seen.add(identity)
         for index in times:
             with contextlib.suppress(ValueError):  # no time is known then, and staff are told so
                 person.submitted = parse_time(cells[index])

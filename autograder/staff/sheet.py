@@ -119,7 +119,7 @@ def blank_sheet(rows: Iterable[tuple[str, str]], written: Mapping[str, float]) -
     marks = [f"{name} (out of {show_number(points)})" for name, points in written.items()]
     header = ["student", "name", OVERRIDE, BONUS, *marks, COMMENT]
     header += [EXTENSION, DAYS_LATE, ROSTER_ID, USE_FILES]
-    return spreadsheet([header, *([*row, *[""] * (len(header) - 2)] for row in rows)])
+    return spreadsheet([header, *([*row, *[""] * (len(header) - 2)] for row in rows)], to_edit=True)
 
 
 def _is_header(cells: list[str]) -> bool:
