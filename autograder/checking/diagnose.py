@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 from .compare import agree
 from .evidence import Evidence, gather, without_addresses
 from .exceptions import explain
-from .failure import Failure, Hint, Mismatch, NoAnswer, Raised
+from .failure import Failure, Hint, Mismatch, NoAnswer, Raised, Separate
 from .question import Example, Question
+from .rearranged import right_if_rearranged
 from .relations import Sample, relate
 from .trial import Answer, Candidate, Trial
 from .values import Raises, as_numbers, digest, show
@@ -77,7 +78,7 @@ def diagnose(question: Question, candidate: Candidate) -> list[Diagnosis]:
             shape = blemish.hint and blemish.hint.pitfall == "wrong-shape"
             if blemish.credit and not (shape and causes and (run.errors or run.example.edge)):
                 causes.append(Cause(run, blemish, blemish.hint))
-    fingerprint = digest([show(_value(run.trial)) for run in runs])
+    fingerprint = digest([show(outcome_of(run.trial)) for run in runs])
     found: dict[str | None, Diagnosis] = {}
     for run, failure, hint, reproduced in causes:
         pitfall = hint.pitfall if hint else None
@@ -129,7 +130,9 @@ def _causes(question: Question, runs: list[Run]) -> list[Cause]:
         return [Cause(first, failure, SWAPPED_PARTS, reproduced=True)]
     if all(_holds_none(run.trial) for run in failed):
         return [Cause(first, Failure("Your result holds None."), HOLDS_NONE)]
-    if not first.example.edge and (constant := _constant(ordinary)):
+    if not (first.example.edge or isinstance(failure, Separate)) and (
+        constant := _constant(ordinary)
+    ):
         return [Cause(first, failure, constant)]
     if stateful := _keeps_state(runs[0], first):
         return [stateful]
@@ -137,8 +140,15 @@ def _causes(question: Question, runs: list[Run]) -> list[Cause]:
     for run in failed:
         if named := list(_named(run, failed, len(ordinary))):
             return named
-    meaning = explain(failure) if isinstance(failure, Raised) else None
-    return [Cause(first, failure, failure.hint or meaning or first.example.edge)]
+    if not (question.many_answers or first.example.edge) and (
+        hint := right_if_rearranged([run.trial for run in ordinary])
+    ):
+        return [Cause(first, failure, hint, reproduced=True)]
+    # An exception comes with a line and a meaning, and so says more than a wrong number.
+    for run in failed:
+        if isinstance(raised := run.errors[0], Raised):
+            return [Cause(run, raised, explain(raised) or run.example.edge)]
+    return [Cause(first, failure, failure.hint or first.example.edge)]
 
 
 def _named(run: Run, failed: list[Run], n_ordinary: int) -> Iterator[Cause]:
@@ -172,18 +182,18 @@ def _relation(part: str, failed: list[Run], n_ordinary: int) -> Hint | None:
     return relate(part, samples) if 2 * len(samples) >= n_ordinary else None
 
 
-def _value(trial: Trial) -> Any:
+def outcome_of(trial: Trial) -> Any:
     if isinstance(trial.outcome, Answer):
         return trial.outcome.value
     return Raises(trial.outcome.types[0] if isinstance(trial.outcome, Raised) else "stop")
 
 
 def _returns_none(failed: list[Run], runs: list[Run]) -> bool:
-    if any(_value(run.trial) is not None for run in failed):
+    if any(outcome_of(run.trial) is not None for run in failed):
         return False
     # Where None or an exception is sometimes the right outcome, None may be meant.
     special = any(isinstance(run.trial.expected, Raises | None) for run in runs)
-    return not special or all(_value(run.trial) is None for run in runs if not run.example.edge)
+    return not special or all(outcome_of(run.trial) is None for run in runs if not run.example.edge)
 
 
 def _known_mistake(runs: Sequence[Run]) -> Hint | None:
@@ -202,7 +212,7 @@ def _known_mistake(runs: Sequence[Run]) -> Hint | None:
 
 
 def _reproduces(name: str, trial: Trial) -> bool:
-    wrong, actual = trial.reference(name, *trial.args), _value(trial)
+    wrong, actual = trial.reference(name, *trial.args), outcome_of(trial)
     if isinstance(wrong, Raises) or isinstance(actual, Raises):
         return type(actual) is type(wrong) and actual == wrong
     return agree(actual, wrong, trial.tolerance)
@@ -213,16 +223,18 @@ def _swapped(trial: Trial) -> bool:
     if not isinstance(expected, tuple) or len(expected) < 2:
         return False
     orders = list(itertools.permutations(expected[:4]))[1:]
-    return any(agree(_value(trial), order, trial.tolerance) for order in orders)
+    return any(agree(outcome_of(trial), order, trial.tolerance) for order in orders)
 
 
 def _constant(runs: list[Run]) -> Hint | None:
     if len(runs) < 3 or any(isinstance(run.trial.outcome, NoAnswer) for run in runs):
         return None
-    values = [as_numbers(_value(run.trial)) for run in runs]
+    values = [as_numbers(outcome_of(run.trial)) for run in runs]
     if all(value is not None and not value.any() for value in values):
         return PLACEHOLDER
-    if len({digest(_value(run.trial)) for run in runs}) > 1 or "nan" in show(_value(runs[0].trial)):
+    if len({digest(outcome_of(run.trial)) for run in runs}) > 1 or "nan" in show(
+        outcome_of(runs[0].trial)
+    ):
         return None
     # Anything can collapse to 1 or -1, but other numbers have been typed in.
     typed_in = values[0] is not None and set(values[0].flat) - {0, 1, -1, math.inf}
@@ -230,7 +242,7 @@ def _constant(runs: list[Run]) -> Hint | None:
 
 
 def _holds_none(trial: Trial) -> bool:
-    value, expected = _value(trial), trial.expected
+    value, expected = outcome_of(trial), trial.expected
     vector = isinstance(value, list) and not isinstance(expected, tuple | None)
     return vector and any(item is None for item in value)
 

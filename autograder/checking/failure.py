@@ -30,7 +30,6 @@ class Failure(AssertionError):
 
     kind = "wrong"
     credit = 0.0
-    standalone = False  # no other fault explains it, so it is reported beside them
     frames: tuple[Frame, ...] = ()
     printed = ""
 
@@ -55,6 +54,10 @@ class Mismatch(Failure):
     def __init__(self, seen: str, hint: Hint | None, part: str, expected: Any, actual: Any) -> None:
         super().__init__(seen, hint, expected=expected, actual=actual)
         self.part = part
+
+
+class Separate(Failure):
+    """A fault proved by a probe of its own, and so reported whatever else is wrong."""
 
 
 class Blemish(Failure):

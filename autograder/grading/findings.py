@@ -7,12 +7,12 @@ import numpy as np
 
 from autograder.checking import Failure, Hint, Question, Trial
 from autograder.checking.compare import agree
-from autograder.checking.diagnose import Diagnosis, diagnose, word
+from autograder.checking.diagnose import Diagnosis, diagnose, outcome_of, word
 from autograder.checking.evidence import Evidence, gather
 from autograder.checking.exceptions import explain
-from autograder.checking.failure import Raised
+from autograder.checking.failure import Raised, Separate
 from autograder.checking.trial import Candidate
-from autograder.checking.values import Raises
+from autograder.checking.values import digest
 from autograder.grading.attempt import Attempt
 from autograder.grading.key import Key
 from autograder.grading.suite import Outcome
@@ -35,13 +35,14 @@ def explain_loss(key: Key, candidate: Candidate, attempt: Attempt) -> tuple[list
     question = key.questions[candidate.question]
     diagnoses = diagnose(question, candidate)
     reproduced = any(d.reproduced and d.pitfall not in NO_WORK for d in diagnoses)
-    if not attempt.share and not reproduced and (memorised := _memorised(question, candidate)):
+    named = any(diagnosis.pitfall for diagnosis in diagnoses)
+    if not attempt.share and not named and (memorised := _memorised(question, candidate)):
         return [memorised], False
     findings = [_shown(key, diagnosis) for diagnosis in diagnoses]
     # What only hidden cases show: a fault of its own, or the only sign of any.
     for outcome in attempt.failed:
         assert outcome.failure
-        if outcome.failure.standalone or not findings:
+        if isinstance(outcome.failure, Separate) or not findings:
             finding = _hidden(question, outcome)
             if not any(finding.pitfall == known.pitfall for known in findings):
                 findings.append(finding)
@@ -77,35 +78,31 @@ def _hidden(question: Question, outcome: Outcome) -> Finding:
 
 
 def _memorised(question: Question, candidate: Candidate) -> Finding | None:
-    """A finding if public examples pass, and none of them survives a small change."""
-    twins = []
+    """A finding if public examples pass, while small changes to them are not even noticed."""
+    evidence = []
     for example in question.examples:
-        trial = Trial(candidate, example.args)
-        failures = trial.judge(question.checks)
+        failures = Trial(candidate, example.args).judge(question.checks)
         if any(failure.kind not in ("wrong", "raised") for failure in failures):
             return None
         if failures or example.edge:
             continue
-        twin = Trial(candidate, _nudged(example.args))
-        same = agree(twin.expected, trial.expected, trial.tolerance)
-        if not same and not isinstance(twin.expected, Raises):
-            twins.append((twin, twin.judge(question.checks)))
-    if not twins or not all(failures for _, failures in twins):
+        first, second = (Trial(candidate, _nudged(example.args, step)) for step in (1, 2))
+        if agree(first.expected, second.expected, first.tolerance):
+            continue
+        failures = first.judge(question.checks)
+        if not failures or digest(outcome_of(first)) != digest(outcome_of(second)):
+            return None
+        evidence.append(gather(first, failures[0]))
+    if not evidence:
         return None
-    twin, (failure, *_) = twins[0]
-    return Finding(
-        MEMORISED.pitfall,
-        question.id,
-        word("", MEMORISED, question),
-        "wrong",
-        gather(twin, failure),
-    )
+    message = word("", MEMORISED, question)
+    return Finding(MEMORISED.pitfall, question.id, message, evidence=evidence[0])
 
 
-def _nudged(args: Sequence[Any]) -> list[Any]:
+def _nudged(args: Sequence[Any], step: int) -> list[Any]:
     nudged = list(args)
     for position, argument in enumerate(args):
         if isinstance(argument, np.ndarray) and argument.dtype.kind == "f" and argument.size:
             nudged[position] = argument.copy()
-            nudged[position].flat[-1] += 1 + position
+            nudged[position].flat[-1] += step * (1 + position)
     return nudged

@@ -34,14 +34,15 @@ class Baseline:
 @dataclass
 class Mark:
     attempt: Attempt
+    faulty_helpers: frozenset[str]
     findings: list[Finding] = field(default_factory=list)
     reproduced: bool = False
     staff_error: str = ""
 
     @property
     def sound(self) -> bool:
-        """Whether the function works as handed in."""
-        return not self.attempt.failed and not self.attempt.stood_in
+        """Whether the function and all that it calls work as handed in."""
+        return not self.attempt.failed and not self.faulty_helpers
 
     @property
     def real_attempt(self) -> bool:
@@ -67,7 +68,7 @@ class Marking:
         self._calls[question] = set()
         attempt = self._best_attempt(question)
         self._own_values[question] = attempt.last_value
-        mark = Mark(attempt)
+        mark = Mark(attempt, frozenset(h for h in attempt.entered if self._is_faulty(h)))
         if attempt.failed:
             try:
                 mark.findings, mark.reproduced = self._explain(question, attempt)
@@ -83,9 +84,9 @@ class Marking:
         while waiting:
             if (helper := waiting.pop()) not in seen:
                 seen.add(helper)
-                attempt = self.marks[helper].attempt
-                roots |= {helper} if attempt.failed else set()
-                waiting += attempt.stood_in
+                mark = self.marks[helper]
+                roots |= {helper} if mark.attempt.failed else set()
+                waiting += mark.faulty_helpers
         return [name for name in self._suite.cases if name in roots]
 
     def _best_attempt(self, question: str) -> Attempt:
@@ -143,7 +144,8 @@ class Marking:
         """Diagnose with every faulty helper replaced, so that only its own faults are named."""
         key = self._suite.key
         allowed = self._allowed_stand_ins(question)
-        faulty = {name for name in self._calls if name != question and not self._is_sound(name)}
+        being_marked = set(self._calls) - set(self.marks) - {question}
+        faulty = being_marked | set(filter(self._is_faulty, self.marks))
         blockers = (faulty - allowed) & attempt.entered
         as_written = not attempt.stood_in and allowed & attempt.entered
         seconds = key.assignment.seconds(question)
@@ -156,8 +158,8 @@ class Marking:
             return [self._blocked(question, sorted(blockers))], False
         return findings, reproduced
 
-    def _is_sound(self, question: str) -> bool:
-        return question in self.marks and self.marks[question].sound
+    def _is_faulty(self, question: str) -> bool:
+        return question in self.marks and not self.marks[question].sound
 
     def _blocked(self, question: str, blockers: list[str]) -> Finding:
         names = " and ".join(blockers)

@@ -114,7 +114,7 @@ def _program(request: pytest.FixtureRequest) -> Iterator[Program]:
     if folder := os.environ.get("SUBMISSION"):
         if not Path(folder).is_dir():
             pytest.exit(f"SUBMISSION={folder} is not a folder.", returncode=4)
-        sources = read_submission(Path(folder)).sources
+        sources = read_submission(Path(folder), key.assignment).sources
     with (
         open_sandbox() as sandbox,
         contextlib.closing(Program(sandbox, key.code(sources))) as program,

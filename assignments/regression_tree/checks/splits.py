@@ -42,7 +42,7 @@ SKIPPED_COLUMN = Hint(
 )
 WHOLE_NUMBER = Hint("integer-truncation", "The threshold has lost its decimals. Is // meant as /?")
 FALSY = Hint(
-    None, "Here the feature, the threshold and the error are all 0. Does an `if` take 0 for None?"
+    "missed-candidates", "Here the threshold and the error are 0. Does an `if` take 0 for None?"
 )
 
 
@@ -70,7 +70,7 @@ def require_best(
 ) -> np.ndarray:
     """Require a best valid split of `table` (X, y and their splits), and return its row."""
     X, y, splits = table
-    one_column = X.shape[1] == 1
+    one_column = trial.args[0].ndim == 1
     valid = splits[splits[:, SMALLER_SIDE] >= limit]
     best = valid[valid[:, TOTAL].argmin()]
     instead = f"The best split is {describe(best, one_column)}."
@@ -218,6 +218,7 @@ QUESTIONS = [
             Example(floats([3, 3, 3]), floats([1, 2, 6]), 1, edge=NO_SPLIT),
             Example(floats([3]), floats([1]), 1, edge=NO_SPLIT),
             Example(floats([2, 1]), floats([5, 3]), 1, edge=NOT_THE_BEST),
+            Example(floats([1, -1, 2]), floats([7, 2, 7]), 1, edge=FALSY),
             Example(floats([1, 2]), floats([4, 4]), 1, edge=NO_GAIN),
             Example(floats([1, 1, 2, 2]), floats([0, 4, 4, 0]), 1, edge=NO_GAIN),
         ],

@@ -4,8 +4,8 @@ import time
 import numpy as np
 import pytest
 
-from autograder.checking import Failure, Hint
-from autograder.checking.failure import OutOfMemory
+from autograder.checking import Hint
+from autograder.checking.failure import OutOfMemory, Separate
 from tables import contested, distinct, repeated
 
 points = pytest.mark.points
@@ -137,9 +137,7 @@ def test_speed(student, long_column, allowance):
     except OutOfMemory:
         seconds = math.inf
     if seconds == math.inf:
-        failure = Failure("The search is too slow on a long column.", QUADRATIC)
-        failure.standalone = True
-        raise failure
+        raise Separate("The search is too slow on a long column.", QUADRATIC)
 
 
 @pytest.fixture(scope="session")

@@ -24,6 +24,7 @@ Cut = tuple[float, float] | None
         lambda y: np.sum((y - np.median(y)) ** 2),
         lambda y: np.sum((y - y.sum()) ** 2),
         lambda y: np.sum(y - y.mean() ** 2),
+        lambda y: (y[0] - y.mean()) ** 2,
         lambda y: (y[-1] - y.mean()) ** 2,
         lambda y: y.std(),
         lambda y: y.std() * len(y),
@@ -94,11 +95,16 @@ def of_both(pitfall: str, message: str, **variants: Any) -> Form:
         both_sides(lambda y: np.abs(y - y.mean()).sum()),
         both_sides(lambda y: np.abs(y - np.median(y)).sum()),
         both_sides(lambda y: len(y) * y.std()),
-        both_sides(lambda y: len(y) * (1 - np.sum(shares(y) ** 2))),
         lambda left, right: -abs(left.mean() - right.mean()),
         lambda left, right: max(sse(left), sse(right)),
     ],
     report=[None, total_sse],
+)
+@of_both(
+    "wrong-criterion",
+    "You score by Gini impurity, to which every price is a class of its own. What does a leaf's "
+    "mean minimise?",
+    score=[both_sides(lambda y: len(y) * (1 - np.sum(shares(y) ** 2)))],
 )
 @of_both(
     "wrong-criterion",
@@ -201,6 +207,12 @@ def wrong_column(X: Array, y: Array, limit: int = 1, *, columns: slice, pick: Fo
 @mistake(SPLIT, "stopping-rule", "min_samples_leaf has no effect. Do you pass it on?")
 def limit_not_passed(X: Array, y: Array, limit: int = 1) -> Any:
     return best_split(X, y)
+
+
+@mistake(SPLIT, "wrong-criterion", "You pick the split with the most error. Is lower better?")
+def worst_of_all(X: Array, *rest: Any) -> Any:
+    cuts = [(j, scan(column, *rest, pick=max)) for j, column in enumerate(X.T)]
+    return max(((j, *cut) for j, cut in cuts if cut), key=lambda split: split[2], default=None)
 
 
 @mistake(SPLIT, "wrong-axis", "You search the rows of X. Is it X[j] or X[:, j]?", count=[0, 1])

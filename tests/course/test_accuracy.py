@@ -1,0 +1,18 @@
+import pytest
+
+from autograder.authoring.made_up import class_files
+from autograder.course import bundled_course
+from benchmarks.accuracy import TARGETS, score_class
+
+CLASSES = [
+    pytest.param(name, path, id=f"{name}-{path.stem}")
+    for name in bundled_course().names
+    for path in class_files(bundled_course().assignment(name))
+]
+
+
+@pytest.mark.parametrize(("name", "path"), CLASSES)
+def test_made_up_classes_meet_the_targets(grader_for, name, path):
+    for figure, verdicts in score_class(grader_for(name), path).items():
+        misses = [submission for submission, holds in verdicts if not holds]
+        assert 1 - len(misses) / len(verdicts) >= TARGETS[figure], (figure, misses)
