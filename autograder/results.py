@@ -70,18 +70,23 @@ def write_atomically(path: Path, content: bytes) -> None:
         partial.unlink(missing_ok=True)
 
 
+def on_disk(name: str) -> str:
+    """A name for a file that is spelt in UTF-8, whatever the locale."""
+    return os.fsdecode(name.encode())
+
+
 def result_path(out: Path, student: str) -> Path:
-    return out / "results" / f"{student}.json"
+    return out / "results" / on_disk(f"{student}.json")
 
 
 def trace_path(out: Path, student: str) -> Path:
     """For staff alone: every failed hidden case, in full."""
-    return out / "staff" / "traces" / f"{student}.txt"
+    return out / "staff" / "traces" / on_disk(f"{student}.txt")
 
 
 def notebook_folder(out: Path, student: str) -> Path:
     """The notebooks that a student handed in, unchanged and unchecked."""
-    return out / "staff" / "notebooks" / student
+    return out / "staff" / "notebooks" / on_disk(student)
 
 
 def save_result(out: Path, result: Result, trace: str) -> None:

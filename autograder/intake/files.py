@@ -94,7 +94,7 @@ def folder_of(name: str, nodes: list[Node]) -> Node:
 @contextlib.contextmanager
 def open_tree(path: Path) -> Iterator[Node]:
     """A zip stays on disk, since a whole class may be far larger than one submission."""
-    name = printable(Path(os.path.normpath(path.absolute())).name)
+    name = _spelt(Path(os.path.normpath(path.absolute())).name)
     if path.is_dir():
         yield Node(name, "folder", listing=functools.partial(_on_disk, str(path)))
     elif path.is_file() and (name.lower().endswith(".zip") or zipfile.is_zipfile(path)):
@@ -113,6 +113,8 @@ def walk(nodes: list[Node]) -> list[tuple[str, Node]]:
 
     def visit(level: list[Node], folder: str, archives: int) -> None:
         nonlocal count, size
+        if _ENVIRONMENT_MARKS.intersection(node.name for node in level):
+            level = [node for node in level if node.kind == "file"]  # it may be the working folder
         for node in level:
             path, count, size = folder + node.name, count + 1, size + node.size
             if node.climbs:
@@ -129,12 +131,8 @@ def walk(nodes: list[Node]) -> list[tuple[str, Node]]:
                 raise Refused(f"Archives are nested more than {MAX_ARCHIVE_DEPTH} deep: {path}.")
             if node.kind == "file" and not node.is_archive:
                 files.append((path, node))
-                continue
-            inside = node.children()
-            if not _ENVIRONMENT_MARKS.intersection(child.name for child in inside):
-                visit(inside, f"{path}/", archives + node.is_archive)
-            else:  # a student may have made their working folder the environment
-                visit([c for c in inside if c.kind == "file"], f"{path}/", archives)
+            else:
+                visit(node.children(), f"{path}/", archives + node.is_archive)
 
     visit(nodes, "", 0)
     return files
@@ -161,7 +159,7 @@ def _on_disk(folder: str) -> list[Node]:
     nodes = []
     with os.scandir(folder) as entries:
         for entry in entries:
-            name = printable(entry.name)
+            name = _spelt(entry.name)
             if entry.is_dir(follow_symlinks=False):
                 nodes.append(Node(name, "folder", listing=functools.partial(_on_disk, entry.path)))
             elif entry.is_file(follow_symlinks=False):
@@ -170,6 +168,10 @@ def _on_disk(folder: str) -> list[Node]:
             else:
                 nodes.append(Node(name, "link"))
     return nodes
+
+
+def _spelt(name_on_disk: str) -> str:
+    return printable(os.fsencode(name_on_disk).decode(errors="surrogateescape"))
 
 
 def _read_file(path: str) -> bytes:

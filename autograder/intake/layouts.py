@@ -13,6 +13,7 @@ from autograder.intake.names import Wanted
 from autograder.intake.parcel import Download, Parcel
 
 SYSTEMS = (gradescope, moodle, blackboard, brightspace, canvas)
+MOST_BACKUPS = 4
 
 
 @contextlib.contextmanager
@@ -27,7 +28,7 @@ def open_download(path: Path, wanted: Wanted) -> Iterator[Download]:
                 f"{path} holds no submission. Give an LMS's download, a folder with a folder "
                 f"for each student, or one student's {modules}."
             )
-        yield Download(_one_each(download.parcels), download.strays)
+        yield Download(_one_each(download.parcels), download.strays, root.name)
 
 
 def _as_class(root: Node, wanted: Wanted, depth: int) -> Download | None:
@@ -41,7 +42,7 @@ def _as_class(root: Node, wanted: Wanted, depth: int) -> Download | None:
     inner = [node for node in nodes if node.kind == "folder" or node.is_archive]
     if {"submitted", "source"} <= {node.name for node in inner}:  # a whole nbgrader course
         inner = [node for node in inner if node.name == "submitted"]
-    elif len(list(itertools.islice(_with_answers(inner, wanted, nodes), 2))) == 2:
+    elif _holds_students(inner, wanted, nodes):
         return folders.read_students(nodes)
     if len(inner) == 1 and depth and not inner[0].climbs and not any(map(wanted.module, nodes)):
         with contextlib.suppress(Refused):
@@ -49,11 +50,11 @@ def _as_class(root: Node, wanted: Wanted, depth: int) -> Download | None:
     return None
 
 
-def _with_answers(inner: list[Node], wanted: Wanted, beside: list[Node]) -> Iterator[Node]:
-    """The folders that could be students' own."""
-    own = len(set(map(wanted.module, beside)) - {None})
-    if own * 2 <= len(wanted.functions) or len(inner) > 4:  # else these are one student's backups
-        yield from filter(wanted.within, inner)
+def _holds_students(inner: list[Node], wanted: Wanted, nodes: list[Node]) -> bool:
+    """Beside most of the answer modules, a few more copies are one student's backups."""
+    own = len(set(map(wanted.module, nodes)) - {None})
+    enough = MOST_BACKUPS + 1 if own * 2 > len(wanted.functions) else 2
+    return len(list(itertools.islice(filter(wanted.within, inner), enough))) == enough
 
 
 def _as_few(root: Node, wanted: Wanted, packed: bool) -> Download:

@@ -15,6 +15,9 @@ from autograder.submission import Submission, digest
 ALL_ATTEMPTS = "all attempts"
 MAX_NOTEBOOK_BYTES = 20 * 2**20
 MAX_NOTEBOOKS = 5
+_CHECKER = "_checker/"
+_RELEASED = [_CHECKER, "data/", "datasets/", "figures/", "plots/", "handout.", "labkit.py"]
+_RELEASED += ["check.py", "conftest.py", "pytest.ini", "test_public.py", "requirements.txt"]
 
 
 class Opened(NamedTuple):
@@ -35,41 +38,52 @@ def open_parcel(parcel: Parcel, wanted: Wanted, preferred: Sequence[str] = ()) -
     if parcel.refusal:
         raise Refused(parcel.refusal)
     latest, *earlier = parcel.newest_first()
+    choices = [choice for choice in preferred if choice.lower() != ALL_ATTEMPTS]
+    merge = len(choices) < len(preferred)
     files = _files(latest)
-    notes, warnings = [], []
-    if merge := ALL_ATTEMPTS in map(str.lower, preferred):
-        for attempt in earlier:
-            present = {_identity(file) for file in files}
-            files += [file for file in _files(attempt) if _identity(file) not in present]
-    if earlier:
-        what = "The latest copy of each file in" if merge else "The latest of"
-        notes.append(f"{what} your {len(earlier) + 1} attempts was graded.")
-    chosen = Selection(files, wanted, preferred).chosen
+    for attempt in earlier if merge else []:
+        present = set(map(_identity, files))
+        files += [file for file in _files(attempt) if _identity(file) not in present]
+    chosen = Selection(files, wanted, choices).chosen
     notebooks = _notebooks(files)
-    taken = {*chosen.values(), *notebooks.values()}
-    ignored = [file.path for file in files if file not in taken and file.path != TIMESTAMP]
+    ignored = _ignored(files, {*chosen.values(), *notebooks.values()})
     missing = [f"{module}.py" for module in wanted.functions if f"{module}.py" not in chosen]
     if missing and (closed := [p for p in ignored if p.lower().endswith(CLOSED_ARCHIVES)]):
         raise Refused(f"{closed[0]} cannot be opened. Hand in a zip, or the files themselves.")
+
+    which = "The latest copy of each file in" if merge else "The latest of"
+    notes = [f"{which} your {len(earlier) + 1} attempts was graded."] if earlier else []
     notes += _renames(chosen)
     notes += [f"Expected but not found: {', '.join(missing)}."] if missing else []
     notes += [f"Ignored: {listed(ignored)}."] if ignored else []
-    if missing and (not chosen or any(module_key(path.rpartition("/")[2]) for path in ignored)):
-        found = listed([file.path for file in files] if not chosen else ignored) or "nothing"
-        warnings.append(f"Expected {', '.join(missing)}; found {found}.")
+
+    warnings = [
+        f"The staff sheet says to use {choice!r}, but there is no such file or folder."
+        for choice in choices
+        if not any(covers(choice, file.path) for file in files)
+    ]
+    if missing and not chosen:
+        warnings.append(
+            f"No answer module, so 0. Found: {listed([f.path for f in files]) or 'nothing'}."
+        )
+    elif missing and any(module_key(path.rpartition("/")[2]) for path in ignored):
+        warnings.append(f"Expected {', '.join(missing)}; found {listed(ignored)}.")
     if missing and not merge and (before := _held_before(earlier, wanted, missing)):
         warnings.append(
             f"The latest attempt lacks {', '.join(before)}, which an earlier one has. To count "
             f"that too, put {ALL_ATTEMPTS!r} in the staff sheet's 'use files'."
         )
-    warnings += [
-        f"The staff sheet says to use {choice!r}, but there is no such file or folder."
-        for choice in preferred
-        if choice.lower() != ALL_ATTEMPTS and not any(covers(choice, f.path) for f in files)
-    ]
     sources = {path: chosen[path].source for path in sorted(chosen)}
     submission = Submission(parcel.handin.student, sources, tuple(notes))
     return Opened(submission, {name: file.node for name, file in notebooks.items()}, warnings)
+
+
+def _ignored(files: list[File], taken: set[File]) -> list[str]:
+    """Where the whole released folder came back, what we put in it is not worth a mention."""
+    homes = {file.path.partition(_CHECKER)[0] for file in files if _CHECKER in file.path}
+    released = tuple(home + name for home in homes for name in _RELEASED)
+    paths = (file.path for file in files if file not in taken)
+    return [path for path in paths if path != TIMESTAMP and not path.startswith(released)]
 
 
 def _files(nodes: list[Node]) -> list[File]:

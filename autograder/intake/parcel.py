@@ -44,6 +44,7 @@ class Parcel:
 class Download:
     parcels: list[Parcel]
     strays: list[Node]
+    name: str = ""
 
 
 def student_name(label: str) -> str:

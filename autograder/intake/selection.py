@@ -5,7 +5,7 @@ import io
 import re
 import sys
 import tokenize
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -14,6 +14,7 @@ from autograder.intake.files import Node, Refused
 from autograder.intake.names import Wanted, module_key, plain_source
 from autograder.tables import decode, squash
 
+MAX_MODULES = 200
 MAX_MODULE_BYTES = 2**20
 MAX_SOURCE_BYTES = 4 * 2**20
 # Never taken from a student, whoever imports them.
@@ -111,24 +112,30 @@ class Selection:
         if len(self._python) == len(set(self.chosen.values())):
             return
         homes = {file.folder for file in self.chosen.values()}
+        modules, packages = defaultdict(list), defaultdict(list)
+        for file in self._python:
+            modules[module_key(file.node.name)].append(file)
+            for path in (file.path.removeprefix(h) for h in homes if file.path.startswith(h)):
+                if "/" in path and path.endswith(".py"):
+                    packages[path.partition("/")[0]].append((path, file))
         seen = {*RESERVED, *self._wanted.functions}
         waiting = list(self.chosen.values())
         while waiting:
             for name in sorted(_imported(waiting.pop().source) - seen):
                 seen.add(name)
-                for path, files in self._helper(name, homes).items():
+                alike = modules[squash(name) or name]
+                for path, files in self._helper(name, homes, alike, packages[name]).items():
                     self._take(path, self._staff_choice(files))
                     waiting.append(self.chosen[path])
 
-    def _helper(self, name: str, homes: set[str]) -> dict[str, list[File]]:
+    def _helper(
+        self, name: str, homes: set[str], alike: list[File], package: list[tuple[str, File]]
+    ) -> dict[str, list[File]]:
         """The files of the module or package `name`, by the path to give them."""
         found: dict[str, list[File]] = {}
-        for file in self._python:
-            for home in homes:
-                if file.path.startswith(f"{home}{name}/") and file.path.endswith(".py"):
-                    found.setdefault(file.path.removeprefix(home), []).append(file)
-        exact = [file for file in self._python if file.node.name == f"{name}.py"]
-        alike = [file for file in self._python if module_key(file.node.name) == squash(name)]
+        for path, file in package:
+            found.setdefault(path, []).append(file)
+        exact = [file for file in alike if file.node.name == f"{name}.py"]
         if name in sys.stdlib_module_names:  # hidden only where Python itself would hide it
             alike = [file for file in exact if file.folder in homes]
         # `utils_2.py` is a module in its own right, but no import can mean `utils-2.py`.
@@ -153,6 +160,8 @@ class Selection:
             rivals = listed([file.path for file in files])
             raise Ambiguous(f"Several files could be {path}, and they differ: {rivals}.")
         self.chosen[path] = min(files, key=lambda file: (len(file.path), file.path))
+        if len(self.chosen) > MAX_MODULES:
+            raise Refused(f"The code is in more than {MAX_MODULES} files.")
         if sum(file.node.size for file in self.chosen.values()) > MAX_SOURCE_BYTES:
             raise Refused(f"The code is larger than the limit of {MAX_SOURCE_BYTES >> 20} MB.")
 
@@ -177,7 +186,7 @@ def _imported(source: bytes) -> set[str]:
             yield package.lstrip(".").partition(".")[0]
             yield from re.findall(r"(?:^|,)[\s\\]*(\w+)", modules)
         if _DYNAMIC_IMPORT.search(text):
-            yield from re.findall(r"""['"](\w+)[\w.]*['"]""", text)
+            yield from re.findall(r"""['"](\w+)(?:\.[\w.]*)?['"]""", text)
 
     return set(names()) - {""}
 

@@ -33,7 +33,7 @@ def grade_folder(
     wanted = Wanted.of(assignment)
     with open_download(source, wanted) as download, output.claim(out, assignment) as earlier:
         survey = Survey(assignment, wanted, out, earlier)
-        survey.record(download, source.resolve().name, people)
+        survey.record(download, people)
         click.echo(summary.opening(download, assignment))
         graded = grade_outdated(survey, jobs, confined)
         book = load_class(out)

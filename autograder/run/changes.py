@@ -27,7 +27,7 @@ def settle(book: ClassBook) -> list[str]:
     """A line for each score that moved. They are also added to a log."""
     lines, settled = [], []
     for student in book.students:
-        kept = book.out / EARLIER / f"{student.id}.json"
+        kept = book.out / EARLIER / result_path(book.out, student.id).name
         if not student.outcome or not kept.exists():
             continue
         before, now = load_outcome(kept), student.outcome

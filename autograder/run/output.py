@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import os
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -43,7 +44,8 @@ def claim(out: Path, assignment: Assignment) -> Iterator[Register | None]:
     with (out / LOCK_FILE).open("a") as lock:
         try:
             # Unlike flock, this is not inherited by workers, which can briefly outlive a kill.
-            os.lockf(lock.fileno(), os.F_TLOCK, 0)
+            if sys.platform != "win32":  # where the sandbox goes on to refuse, and says why
+                os.lockf(lock.fileno(), os.F_TLOCK, 0)
         except OSError as error:
             if error.errno not in (errno.EACCES, errno.EAGAIN):
                 raise

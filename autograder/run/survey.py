@@ -12,7 +12,7 @@ from autograder.intake import Refused, Wanted, open_parcel
 from autograder.intake.opening import Opened
 from autograder.intake.parcel import Download, Parcel
 from autograder.intake.selection import Ambiguous
-from autograder.results import notebook_folder, result_path, write_atomically
+from autograder.results import notebook_folder, on_disk, result_path, write_atomically
 from autograder.run.changes import set_aside
 from autograder.run.suite_hash import suite_hash
 from autograder.staff.book import enrol
@@ -39,9 +39,9 @@ class Survey:
         )
         self.register.roster = earlier.roster if earlier else []
 
-    def record(self, download: Download, name: str, roster: list[Person] | None) -> None:
+    def record(self, download: Download, roster: list[Person] | None) -> None:
         """Fill in the register. A fault in a staff file is raised now, before any grading."""
-        register = self.register
+        register, name = self.register, download.name
         self._keep_identities(download.parcels)
         entries = {p.handin.student: Entry(p.handin, name) for p in download.parcels}
         for student, entry in self._earlier.items():
@@ -84,7 +84,7 @@ class Survey:
         student = parcel.handin.student
         try:
             submission, notebooks, entry.warnings = self._open(parcel)
-            contents = {name: node.read() for name, node in notebooks.items()}
+            contents = {on_disk(name): node.read() for name, node in notebooks.items()}
         except Refused as refusal:
             advice = f" Name the one that counts in {SHEET_FILE}, under {USE_FILES!r}."
             entry.refusal = str(refusal) + (advice if isinstance(refusal, Ambiguous) else "")

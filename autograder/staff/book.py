@@ -245,6 +245,9 @@ def _score(book: ClassBook, student: Student) -> list[tuple[Kind, str]]:
 
 def _class_needs(book: ClassBook) -> Iterator[Attention]:
     yield from (Attention("stray", "", stray) for stray in book.register.strays)
+    for heading in book.sheet.unread:
+        advice = "Start its heading with # if that is meant."
+        yield Attention("check", "", f"Column {heading!r} of {SHEET_FILE} is not read. {advice}")
     handed_in = [student for student in book.students if student.handin]
     counted = {s.id for s in book.students if DAYS_LATE in s.decision.numbers}
     timeless = [s for s in handed_in if not s.person.submitted and s.id not in counted]

@@ -1,5 +1,6 @@
 """The staff sheet: overrides, bonuses, marks for written answers, extensions and comments."""
 
+import difflib
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -70,6 +71,7 @@ class Sheet:
     decisions: list[Decision] = field(default_factory=list)
     comments: dict[str, str] = field(default_factory=dict)  # by pitfall_key or group_key, squashed
     written: dict[str, float] = field(default_factory=dict)  # points, of columns that have a mark
+    unread: list[str] = field(default_factory=list)  # headings of columns that mean nothing to us
 
 
 def find_sheet(out: Path) -> Path | None:
@@ -88,7 +90,7 @@ def read_sheet(out: Path, questions: Mapping[str, float]) -> Sheet:
         return sheet
     table = read_table(path, _is_header, "a column 'student' and others beside it")
     student = table.column("student")
-    columns = _columns(table, questions)
+    columns = _columns(table, questions, sheet.unread)
     for row in table.rows:
         who = from_text(row.cells[student].strip())
         decision = Decision(who=who, where=f"{path}, row {row.number}")
@@ -126,7 +128,9 @@ def _is_header(cells: list[str]) -> bool:
     return "student" in cells and len(cells) > 1
 
 
-def _columns(table: Table, questions: Mapping[str, float]) -> dict[int, tuple[str, float, float]]:
+def _columns(
+    table: Table, questions: Mapping[str, float], unread: list[str]
+) -> dict[int, tuple[str, float, float]]:
     """The meaning of each column that has one, with the range of its numbers."""
     total = sum(questions.values())
     ranges = {OVERRIDE: (0.0, total), BONUS: (-total, total), DAYS_LATE: (0.0, MAX_DAYS)}
@@ -144,6 +148,9 @@ def _columns(table: Table, questions: Mapping[str, float]) -> dict[int, tuple[st
                 columns[index] = (written[1], 0.0, parse_number(written[2]))
             except ValueError as error:
                 raise table.error(filled, index, error) from error
+        elif not _may_be_marks(table, index, known):
+            unread.append(heading or f"number {index + 1}")
+            continue
         else:
             raise table.error(
                 filled,
@@ -154,6 +161,12 @@ def _columns(table: Table, questions: Mapping[str, float]) -> dict[int, tuple[st
         if sum(squash(other[0]) == squash(columns[index][0]) for other in columns.values()) > 1:
             raise table.error(filled, index, "there are two columns of this name. Keep one.")
     return columns
+
+
+def _may_be_marks(table: Table, column: int, known: Iterable[str]) -> bool:
+    misspelt = difflib.get_close_matches(squash(table.header[column]), known, cutoff=0.75)
+    numbers = (re.match(r"[\s+\u2212-]*[.,]?\d", row.cells[column]) for row in table.rows)
+    return bool(misspelt) or any(numbers)
 
 
 def _number(table: Table, row: Row, column: int, low: float, high: float) -> float:

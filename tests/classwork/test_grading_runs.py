@@ -135,6 +135,14 @@ def test_the_suites_hash_covers_the_seed(course):
     assert suite_hash(Course(course).assignment(ASSIGNMENT.name)) != suite_hash(ASSIGNMENT)
 
 
+def test_a_name_that_the_locale_cannot_spell(out, autograder):
+    write(out.parent / "class", inside("Zoë 田/", SCORES_94) | {"Zoë 田/läb.ipynb": "{}"})
+    ascii_only = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    autograder(*again(out), env=os.environ | ascii_only)
+    assert scores(out)["Zoë 田"] == ("graded", "94")
+    assert (out / "results" / "Zoë 田.json").exists()
+
+
 def test_an_output_folder_takes_one_run_and_one_assignment(out, autograder, command):
     before = contents(out)
     with claim(out, ASSIGNMENT):

@@ -6,6 +6,7 @@ from made_up import RIGHT, SCORES_94, SCORES_96, SCORES_98, WANTED, inside, take
 
 from autograder.errors import UserError
 from autograder.intake import open_download, open_parcel
+from autograder.release import write_release
 
 LOGINS = ["aokafor", "b_lindqvist", "mtanaka"]
 DOWNLOADS = {
@@ -92,6 +93,14 @@ def test_names_with_a_year_in_them_are_not_taken_for_canvas(tmp_path):
 )
 def test_one_submission_alone(tmp_path, name, files):
     assert sources(write(tmp_path / name, files)) == {"ann": RIGHT}
+
+
+def test_the_whole_released_folder_is_one_submission(tmp_path):
+    write_release(made_up.ASSIGNMENT, tmp_path / "ann")
+    write(tmp_path / "ann", RIGHT | {"mine.txt": ""})
+    assert take_in(tmp_path / "ann")["ann"][1].submission.notes == ("Ignored: mine.txt.",)
+    write(tmp_path / "ann", {"submission.zip": zipped(RIGHT)})
+    assert sources(tmp_path / "ann") == {"ann": RIGHT}
 
 
 def test_in_a_folder_of_folders_each_is_a_student_even_if_empty_or_alone(tmp_path):

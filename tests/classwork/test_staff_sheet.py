@@ -83,6 +83,13 @@ def test_utf_8_is_never_taken_for_another_encoding(text):
     assert decode(f"student\n{text}".encode()) == (f"student\n{text}", "utf_8")
 
 
+def test_a_column_of_remarks_is_pointed_out_but_one_of_numbers_is_refused(out):
+    book = decide(out, "student,override,TA\nmtanaka,5,Jo\n")
+    assert finals(book)[2] == 5 and "'TA' of staff.csv is not read" in book.attention[0].message
+    with pytest.raises(UserError, match="'style': no such column"):
+        decide(out, "student,style\nmtanaka,5\n")
+
+
 def test_a_sheet_saved_as_a_workbook(out):
     workbook = openpyxl.Workbook()
     workbook.active.append(["student", "override"])

@@ -6,14 +6,8 @@ from typing import Any
 
 import click
 
-folder_argument = click.argument(
-    "folder", type=click.Path(exists=True, file_okay=False, path_type=Path)
-)
-file_option = click.option(
-    "--out",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="The file to write. Default: one in FOLDER/exports.",
-)
+from autograder.commands.export._options import file_option, folder_argument
+
 _GRADEBOOK_PARAMETERS = (
     folder_argument,
     click.argument("gradebook", type=click.Path(exists=True, dir_okay=False, path_type=Path)),

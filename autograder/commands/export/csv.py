@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from autograder.commands.export._gradebook import file_option, folder_argument
+from autograder.commands.export._options import file_option, folder_argument
 
 
 @click.command()
