@@ -1,7 +1,9 @@
 """A released folder: the student's modules at the top, and the checker in a folder below."""
 
 import ast
-import importlib
+import codecs
+import importlib.util
+import re
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
@@ -50,12 +52,12 @@ class Kit:
         waiting = [f"{module}.py" for module in self.modules]
         for path in waiting:
             if path not in found and (self.folder / path).is_file():
-                found[path] = (self.folder / path).read_bytes()
+                found[path] = _readable((self.folder / path).read_bytes())
                 waiting += _helper_paths(path, found[path])
         return found
 
 
-def parse(source: bytes, path: str) -> ast.Module:
+def parse(source: str | bytes, path: str) -> ast.Module:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         return ast.parse(source, path)
@@ -82,8 +84,23 @@ def _helper_paths(path: str, source: bytes) -> Iterator[str]:
         tree = parse(source, path)
     except (SyntaxError, ValueError):
         return
-    for parts in imported_names(tree, path.split("/")[:-1]):
-        if parts and not is_provided(parts[0]):
+    names = list(imported_names(tree, path.split("/")[:-1]))
+    if b"import_module" in source or b"__import__" in source:
+        names += [
+            name.decode().split(".") for name in re.findall(rb"""['"](\w[\w.]*)['"]""", source)
+        ]
+    for parts in names:
+        if parts and parts[0] != "numpy":
             for end in range(1, len(parts) + 1):
                 stem = "/".join(parts[:end])
                 yield from (f"{stem}.py", f"{stem}/__init__.py")
+
+
+def _readable(source: bytes) -> bytes:
+    """The grader forgives an editor's encoding, which Python itself would not."""
+    try:
+        importlib.util.decode_source(source)
+    except (SyntaxError, ValueError):
+        wide = source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        return source.decode("utf-16" if wide else "utf-8", errors="replace").encode()
+    return source

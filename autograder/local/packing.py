@@ -16,7 +16,7 @@ def pack(kit: Kit, options: list[str]) -> int:
         raise Refused("pack takes no names: it always zips all of your work.")
     checker = Checker(kit)
     verdicts = [checker.verdict(question) for question in kit.graded]
-    files = dict(checker.work.sources)
+    files = {name: (kit.folder / name).read_bytes() for name in checker.work.sources}
     faults = list(dict.fromkeys(_faults(checker, verdicts)))
     for name in kit.recording.notebooks:
         if (kit.folder / name).is_file():

@@ -41,6 +41,8 @@ class Work(Host):
         self.stuck: dict[str, Stopped] = {}  # questions that are not worth a second wait
         self._kit, self._echo = kit, echo
         self._modules: dict[str, ModuleType] = {}
+        paths = (path.split("/")[0].removesuffix(".py") for path in self.sources)
+        self._names = {*kit.modules, *(name for name in paths if not is_provided(name))}
         self._question: str | None = None
         self._statement = ""
         self._refusal: NoAnswer | None = None
@@ -178,11 +180,7 @@ class Work(Host):
         """Everything is put back afterwards, since pytest and matplotlib share this process."""
         saved = sys.stdin, sys.stdout, sys.stderr, os._exit, pdb.set_trace
         depth, tracer = sys.getrecursionlimit(), sys.gettrace()
-        tops = {
-            *self._kit.modules,
-            *(path.split("/")[0].removesuffix(".py") for path in self.sources),
-        }
-        others = {n: sys.modules.pop(n) for n in tops.union(self._modules) if n in sys.modules}
+        others = {name: sys.modules.pop(name) for name in self._names if name in sys.modules}
         sys.modules.update(self._modules)
         sys.meta_path.insert(0, self.loader)
         sys.setrecursionlimit(RECURSION_LIMIT)

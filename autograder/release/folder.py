@@ -14,11 +14,11 @@ from autograder.authoring.stubs import make_stubs
 from autograder.course import COURSE_FOLDERS, Assignment
 from autograder.errors import UserError
 from autograder.grading.key import Key
-from autograder.local.kit import CHECKER, HANDOUT, RECORDING, imported_names, is_provided, parse
+from autograder.local.kit import CHECKER, HANDOUT, RECORDING, imported_names, is_provided
 from autograder.local.plotting import PLOTS
 from autograder.platforms.notebooks import write_lab
 from autograder.release.handout import TEMPLATES, Handout
-from autograder.release.leaks import ENGINE, find_leaks
+from autograder.release.leaks import ENGINE, find_leaks, read_code
 from autograder.release.record import record
 
 SHIPPED = ("checking", "loading", "local")
@@ -89,10 +89,7 @@ def _require_imports_that_ship(path: Path, name: str) -> None:
     if path.suffix != ".py":
         return
     allowed = [["checks"], ["autograder", "checking"], *([["matplotlib"]] if name == PLOTS else [])]
-    try:
-        tree = parse(path.read_bytes(), name)
-    except SyntaxError as error:
-        raise UserError(f"{path} is not valid Python: {error}") from error
+    tree = read_code(path.read_bytes(), path)
     for parts in imported_names(tree, name.split("/")[:-1]):
         if not is_provided(parts[0]) and not any(parts[: len(ok)] == ok for ok in allowed):
             raise UserError(

@@ -5,6 +5,7 @@ with other spacing or a few edits. A solution that is written afresh is beyond t
 """
 
 import ast
+import contextlib
 import json
 import re
 import zipfile
@@ -14,7 +15,8 @@ from typing import NamedTuple
 
 from autograder.authoring.stubs import make_stubs
 from autograder.course import Assignment
-from autograder.local.kit import CHECKER, RECORDING
+from autograder.errors import UserError
+from autograder.local.kit import CHECKER, parse
 
 ENGINE = Path(__file__).resolve().parents[1]
 RUN = 4  # tokens in a row that count as a match
@@ -23,6 +25,7 @@ SHORT = 12  # with fewer tokens, code resembles other code by chance
 GUESSABLE_SEED = 100_000  # a smaller number turns up in any table
 
 Tokens = list[str]
+Run = tuple[str, ...]
 
 
 class Secret(NamedTuple):
@@ -33,19 +36,34 @@ class Secret(NamedTuple):
 def find_leaks(assignment: Assignment, folder: Path) -> list[str]:
     """One sentence for each secret that the folder holds."""
     secrets = list(_secrets(assignment))
+    runs = {run for secret in secrets for run in _runs(secret.tokens)}
+    originals = _secret_files(assignment)
     seed = re.compile(rf"(?<![\d.]){assignment.seed}(?!\d)")
     leaks = []
     for path in sorted(path for path in folder.rglob("*") if path.is_file()):
         name = path.relative_to(folder)
-        if path.suffix == ".pyc" or zipfile.is_zipfile(path) and _holds_code(path):
+        if original := originals.get(path.read_bytes()):
+            leaks.append(f"{name} is a copy of {original}.")
+        elif path.suffix == ".pyc" or zipfile.is_zipfile(path) and _holds_code(path):
             leaks.append(f"{name} holds compiled or zipped code, which cannot be checked.")
-        if _is_engine(name, path) or (text := _text(path)) is None:
-            continue
-        if assignment.seed >= GUESSABLE_SEED and seed.search(text):
-            leaks.append(f"{name} holds the course's secret seed.")
-        if name != RECORDING:
-            leaks += [f"{name} holds {label}, or nearly." for label in _found(secrets, text)]
+        elif not _is_engine(name, path) and (text := _text(path)):
+            if assignment.seed >= GUESSABLE_SEED and seed.search(text):
+                leaks.append(f"{name} holds the course's secret seed.")
+            leaks += [f"{name} holds {label}, or nearly." for label in _found(secrets, runs, text)]
     return leaks
+
+
+def read_code(source: str | bytes, path: Path) -> ast.Module:
+    try:
+        return parse(source, str(path))
+    except SyntaxError as error:
+        raise UserError(f"{path} is not valid Python: {error}") from error
+
+
+def _secret_files(assignment: Assignment) -> dict[bytes, Path]:
+    """The hidden suite's files, data included, by their content."""
+    paths = (path for path in assignment.hidden.rglob("*") if path.is_file())
+    return {path.read_bytes(): path for path in paths if path.read_bytes().strip()}
 
 
 def _secrets(assignment: Assignment) -> Iterator[Secret]:
@@ -56,16 +74,16 @@ def _secrets(assignment: Assignment) -> Iterator[Secret]:
             yield Secret(f"the text of {name}", _tokens(_text(path) or ""))
         if path.suffix != ".py":
             continue
-        given = [tokens for _, tokens in _bodies(stubs.get(name, ""))]
-        for function, tokens in _bodies(_text(path) or ""):
+        given = [tokens for _, tokens in _bodies(stubs.get(name, ""), path)]
+        for function, tokens in _bodies(_text(path) or "", path):
             if tokens not in given and len(tokens) >= (RUN if name in stubs else SHORT):
                 yield Secret(f"the code of {function} in {name}", tokens)
 
 
-def _bodies(source: str) -> Iterator[tuple[str, Tokens]]:
+def _bodies(source: str, path: Path) -> Iterator[tuple[str, Tokens]]:
     """Each function's code, without its docstring."""
     lines = source.split("\n")
-    for node in ast.walk(ast.parse(source)):
+    for node in ast.walk(read_code(source, path)):
         if isinstance(node, ast.FunctionDef) and (
             body := node.body[bool(ast.get_docstring(node)) :]
         ):
@@ -77,22 +95,23 @@ def _tokens(text: str) -> Tokens:
     return re.findall(r"\w+|\S", without_comments)
 
 
-def _found(secrets: list[Secret], text: str) -> Iterator[str]:
+def _found(secrets: list[Secret], runs: set[Run], text: str) -> Iterator[str]:
     # A solution that is commented out is a solution still.
     for tokens in _tokens(text), _tokens(text.replace("#", " ")):
-        places: dict[tuple[str, ...], list[int]] = {}
+        places: dict[Run, list[int]] = {}
         for place, run in enumerate(_runs(tokens)):
-            places.setdefault(run, []).append(place)
+            if run in runs:
+                places.setdefault(run, []).append(place)
         if labels := [secret.label for secret in secrets if _appears(secret.tokens, places)]:
             yield from labels
             return
 
 
-def _runs(tokens: Tokens) -> Iterator[tuple[str, ...]]:
+def _runs(tokens: Tokens) -> Iterator[Run]:
     return zip(*(tokens[start:] for start in range(RUN)), strict=False)
 
 
-def _appears(secret: Tokens, places: dict[tuple[str, ...], list[int]]) -> bool:
+def _appears(secret: Tokens, places: dict[Run, list[int]]) -> bool:
     """Whether nearly all of the secret is there, in about its own order and place."""
     drift = 0 if len(secret) < SHORT else 3 + len(secret) // 10
     needed = len(secret) * (1 if len(secret) < SHORT else NEARLY_ALL)
@@ -127,5 +146,6 @@ def _text(path: Path) -> str | None:
         return None
     text = content.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
     if path.suffix == ".ipynb":
-        return "\n".join("".join(cell["source"]) for cell in json.loads(text)["cells"])
+        with contextlib.suppress(ValueError, KeyError):  # a damaged one is searched as it is
+            return "\n".join("".join(cell["source"]) for cell in json.loads(text)["cells"])
     return text

@@ -1,6 +1,7 @@
 """What a student sees, through the real commands in a released folder."""
 
 import json
+import shutil
 
 import pytest
 
@@ -84,6 +85,9 @@ while True:
     )
     path = solved.path / "cost.py"
     path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
+    for name, encoding in ("normal_eq.py", "gbk"), ("experiment.py", "utf-16"):
+        text = (solved.path / name).read_text(encoding="utf-8")
+        (solved.path / name).write_text(f'{text}\nNOTE = "作业"\n', encoding=encoding)
     output = solved.pytest(status=0)
     assert "18 passed" in output and "was skipped (it does not finish)" in output
 
@@ -151,3 +155,10 @@ def test_a_students_own_tests_keep_their_tracebacks(solved):
     solved.append("test_mine.py", "import cost\ndef test_it():\n assert cost.predict is None")
     output = solved.pytest("test_mine.py", "cost.py")
     assert "assert cost.predict is None" in output and "1 failed, 4 passed" in output
+
+
+def test_pytest_above_two_assignments_says_to_go_into_one(stubs, released):
+    stubs.path = stubs.path.parent
+    shutil.copytree(released("regression_tree"), stubs.path / "trees")
+    output = stubs.pytest(status=2)
+    assert "Go into one" in output and "pluggy/" not in output

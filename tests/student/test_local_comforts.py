@@ -63,13 +63,21 @@ def test_watch_checks_again_after_a_save(stubs):
 def test_pack_takes_the_answers_their_helpers_and_the_lab(solved):
     (solved.path / "tools").mkdir()
     solved.append("tools/a.py", "from . import b")
-    solved.append("tools/b.py", "")
+    solved.append("tools/b.py", "import importlib\nimportlib.import_module('checks')")
+    solved.append("checks.py", "")
     solved.append("scratch.py", "")
     solved.append("cost.py", "from tools.a import *")
+    assert "Note:" not in solved.check(status=0)
     assert "18 of 18" in solved.check("pack", status=0)
     modules = bundled_course().assignment("linear_regression").reference_sources()
     with zipfile.ZipFile(solved.path / "submission.zip") as archive:
-        assert set(archive.namelist()) == {*modules, "tools/a.py", "tools/b.py", "lab.ipynb"}
+        assert set(archive.namelist()) == {
+            *modules,
+            "tools/a.py",
+            "tools/b.py",
+            "checks.py",
+            "lab.ipynb",
+        }
         assert archive.read("cost.py") == (solved.path / "cost.py").read_bytes()
 
 

@@ -68,6 +68,13 @@ def test_a_secret_or_a_fault_stops_the_release(name, text, told, small, tmp_path
     assert not list(tmp_path.glob("out*"))
 
 
+def test_a_copy_of_hidden_data_stops_the_release(small):
+    for folder in small.hidden, small.public:
+        (folder / "table.npy").write_bytes(b"\0\1\2")
+    with pytest.raises(UserError, match="table.npy is a copy of"):
+        check_release(small)
+
+
 def test_a_solution_outside_its_fences_stops_the_release(small):
     path = small.secret / "stats.py"
     path.write_text(
@@ -165,3 +172,10 @@ def test_the_released_houses_are_the_generators(released):
         path = released("linear_regression") / "data" / f"{name}.csv"
         table = np.loadtxt(path, delimiter=",", skiprows=1)
         assert np.allclose(table, np.column_stack(houses[name]()), rtol=1e-7)
+
+
+def test_the_handouts_comparison_with_scikit_learn_runs(solved):
+    handout = (solved.path / "handout.md").read_text(encoding="utf-8")
+    solved.append("compare.py", re.search(r"```python\n(.*?)```", handout, re.DOTALL)[1])
+    printed = list(map(float, solved.python("compare.py", status=0).split()))
+    assert printed == pytest.approx([5.7345, 0.97148, 0], abs=1e-4)
