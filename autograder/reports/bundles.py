@@ -6,54 +6,60 @@ import re
 import zipfile
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from autograder.errors import UserError
 from autograder.intake import canvas
 from autograder.reports.pages import feedback_pages
 from autograder.reports.summary import letter, summary
-from autograder.results import write_atomically
 from autograder.staff import ClassBook, Student
+from autograder.staff.matching import Directory
 from autograder.tables import spreadsheet
 
 # Canvas may hand a file back under the name of the upload that it answers, so feedback takes
 # that upload's type. The richest comes first.
 CANVAS_TYPES = (".zip", ".py", ".txt")
-MARK = b"Feedback written by autograder export"
-COLUMNS = ["student", "name", "score", "comment"]
 
 
 @dataclass
 class Handback:
-    """Who is in a file, and why anyone who handed in work is not."""
+    """A file, who is in it, and why anyone who handed in work is not."""
 
     students: list[Student] = field(default_factory=list)
     left_out: dict[str, str] = field(default_factory=dict)
+    content: bytes = b""
 
     def leave_out(self, student: Student, reason: str) -> None:
         self.students.remove(student)
         self.left_out[student.id] = reason
 
 
-def write_comments(book: ClassBook, path: Path) -> Handback:
+def comments_table(book: ClassBook) -> Handback:
     handback = _finished(book)
     rows = [[s.id, s.name, s.final, summary(book, s)] for s in handback.students]
-    _save(path, spreadsheet([COLUMNS, *rows]), handback)
+    handback.content = spreadsheet([["student", "name", "score", "comment"], *rows])
     return handback
 
 
-def write_moodle_zip(book: ClassBook, path: Path, jobs: int) -> Handback:
-    handback = _finished(book, "Moodle")
-    names = [
-        f"{_plain_name(s)}_{s.person.ids['moodle']}_assignsubmission_file/feedback.html"
-        for s in handback.students
-    ]
+def moodle_zip(book: ClassBook, jobs: int) -> Handback:
+    handback, roster = _finished(book, "Moodle"), book.register.roster
+    directory, files = Directory(roster), []
     pages = feedback_pages(book, handback.students, jobs)
-    _save(path, _zipped(zip(names, pages, strict=True)), handback)
+    for student, page in zip(handback.students, pages, strict=True):
+        assert student.handin
+        # A group's work has the group's number, which Moodle could take for someone else's.
+        members = [roster[line] for line in sorted(directory.in_group(student.handin.person.name))]
+        for person in members or [student.handin.person]:
+            if number := person.ids.get("moodle"):
+                folder = f"{_plain_name(person.name)}_{number}_assignsubmission_file"
+                files.append((f"{folder}/feedback.html", page))
+            else:
+                handback.left_out[person.name] = "grade with Moodle's worksheet as --roster"
+    handback.content = _zipped(files)
     return handback
 
 
-def write_canvas_zip(book: ClassBook, path: Path, jobs: int, as_html: bool) -> Handback:
+def canvas_zip(book: ClassBook, jobs: int, as_html: bool) -> Handback:
     handback, uploads = _finished(book, "Canvas"), []
     for student in list(handback.students):
         if upload := _canvas_upload(student, as_html):
@@ -66,7 +72,7 @@ def write_canvas_zip(book: ClassBook, path: Path, jobs: int, as_html: bool) -> H
     pages = feedback_pages(book, handback.students, jobs)
     for student, upload, page in zip(handback.students, uploads, pages, strict=True):
         suffix = ".html" if as_html else _suffix(upload)
-        who = f"{_plain_name(student)}_{upload['user']}"
+        who = f"{_plain_name(student.name)}_{upload['user']}"
         who = f"anon_{upload['anonymous']}" if upload["anonymous"] else who
         content = page
         if suffix == ".zip":
@@ -74,13 +80,14 @@ def write_canvas_zip(book: ClassBook, path: Path, jobs: int, as_html: bool) -> H
         elif not as_html:
             content = _annotated(book, student, upload["file"]).encode()
         files.append((f"{who}_{upload['attachment']}_feedback{suffix}", content))
-    _save(path, _zipped(files), handback)
+    handback.content = _zipped(files)
     return handback
 
 
 def _finished(book: ClassBook, lms: str = "") -> Handback:
     """Those with a final score. Given `lms`, only those whose work was downloaded from it."""
-    handback = Handback([s for s in book.students if s.entry or (s.final is not None and not lms)])
+    wanted = (s for s in book.students if s.entry or (s.final is not None and not lms))
+    handback = Handback([student for student in wanted if not student.left_out])
     layouts = {s.id: s.handin.layout for s in handback.students if s.handin}
     if lms and lms not in layouts.values():
         raise UserError(
@@ -116,30 +123,15 @@ def _annotated(book: ClassBook, student: Student, file: str) -> str:
     return f"{comments}\n{sources[closest[0]]}" if closest else comments
 
 
-def _plain_name(student: Student) -> str:
+def _plain_name(name: str) -> str:
     """Both LMSs ignore the name, but split it at underscores, and Canvas takes digits for ids."""
-    name = "".join(filter(str.isalpha, student.name))[:40]
+    name = "".join(filter(str.isalpha, name))[:40]
     return name if name.lower() not in ("", "anon", "late") else "student"
 
 
 def _zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.comment = MARK
         for name, data in files:
             archive.writestr(name, data)
     return content.getvalue()
-
-
-def _save(path: Path, content: bytes, handback: Handback) -> None:
-    if not handback.students:
-        reasons = "".join(f"\n{who}: {why}" for who, why in handback.left_out.items())
-        raise UserError(f"Nobody can be given feedback, so nothing was written.{reasons}")
-    # A slip of --out must not cost the download, or the staff sheet.
-    if path.exists() and not _is_ours(path.read_bytes()):
-        raise UserError(f"{path} exists, and is no earlier feedback export. Use another name.")
-    write_atomically(path, content)
-
-
-def _is_ours(content: bytes) -> bool:
-    return content.endswith(MARK) or ",".join(COLUMNS).encode() in content[:40]

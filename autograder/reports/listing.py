@@ -43,18 +43,8 @@ class Function(NamedTuple):
 
 def listings(result: Result, question: str, frames: Sequence[Frame]) -> list[Listing]:
     """The question's function, the private helpers that it uses, and the lines in `frames`."""
-    module, _, name = question.partition(".")
-    questions = {q.id.replace(".", ".py:") for q in result.questions}
-    own = f"{module}.py"
-    places = [(own, name)] if name in _functions(result.sources.get(own, "")) else []
-    for file, function in places:  # grows as it goes
-        helpers = _functions(result.sources[file])
-        for mentioned in helpers[function].names:
-            new = (file, mentioned) not in places and f"{file}:{mentioned}" not in questions
-            if mentioned in helpers and new and len(places) < MAX_FUNCTIONS:
-                places.append((file, mentioned))
     wanted: dict[str, set[int]] = {}
-    for file, function in places:
+    for file, function in _owned(result, question):
         wanted.setdefault(file, set()).update(_functions(result.sources[file])[function].numbers)
     for file, line, function in frames[-MAX_FUNCTIONS:]:
         if file in result.sources and line not in wanted.setdefault(file, set()):
@@ -66,6 +56,24 @@ def listings(result: Result, question: str, frames: Sequence[Frame]) -> list[Lis
         _listing(file, result.sources[file], numbers, blamed.line if blamed.file == file else 0)
         for file, numbers in wanted.items()
     ]
+
+
+def _owned(result: Result, question: str) -> list[tuple[str, str]]:
+    """The file and name of the question's function, and of each helper that is no question."""
+    questions = {q.id: (f"{q.id.split('.')[0]}.py", q.id.split(".")[1]) for q in result.questions}
+    helper_files = sorted(result.sources.keys() - {file for file, _ in questions.values()})
+
+    def defined(file: str, name: str) -> bool:
+        return name in _functions(result.sources.get(file, ""))
+
+    owned = [questions[question]] if defined(*questions[question]) else []
+    for file, function in owned:  # grows as it goes
+        for name in _functions(result.sources[file])[function].names:
+            homes = (file, *helper_files[:MAX_FUNCTIONS])
+            place = next(((home, name) for home in homes if defined(home, name)), None)
+            if place and place not in (*owned, *questions.values()) and len(owned) < MAX_FUNCTIONS:
+                owned.append(place)
+    return owned
 
 
 @functools.lru_cache(maxsize=32)
@@ -91,6 +99,7 @@ def _functions(source: str) -> dict[str, Function]:
             docstring = _span(node.body[0].lineno, node.body[0])
             numbers -= docstring - {node.lineno, node.body[1].lineno}
         names = [part.id for part in ast.walk(node) if isinstance(part, ast.Name)]
+        names += [part.attr for part in ast.walk(node) if isinstance(part, ast.Attribute)]
         functions[name] = Function(sorted(numbers), names)
     return functions
 

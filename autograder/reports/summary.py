@@ -3,7 +3,7 @@
 import textwrap
 
 from autograder.reports.fixes import Fix, diagnosis, fixes, pitfall_name
-from autograder.reports.text import out_of, points, question_text
+from autograder.reports.text import evidence_lines, out_of, points, question_text
 from autograder.results import Result
 from autograder.staff import ClassBook, Student
 
@@ -42,7 +42,9 @@ def _brief(fix: Fix) -> str:
     first = fix.findings[0]
     where = first.question if len(fix.questions) == 1 else f"{len(fix.questions)} questions"
     name = f"{pitfall_name(first.pitfall)}. " if first.pitfall else ""
-    why = textwrap.shorten(name + diagnosis(first), SUMMARY_WIDTH, placeholder=" ...")
+    # Without a name for the mistake, the failing input says most.
+    example = "; ".join(evidence_lines(first)) if first.kind == "wrong" and not name else ""
+    why = textwrap.shorten(f"{name}{diagnosis(first)} {example}", SUMMARY_WIDTH, placeholder=" ...")
     return f"{where} ({points(-fix.lost)}): {why}"
 
 

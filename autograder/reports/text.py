@@ -46,15 +46,20 @@ def source_line(result: Result, file: str, number: int) -> str:
     return lines[number - 1].strip()[:200] if 0 < number <= len(lines) else ""
 
 
-def finding_text(result: Result, finding: Finding) -> str:
-    """The evidence first, then the diagnosis."""
+def evidence_lines(finding: Finding) -> list[str]:
     evidence = finding.evidence
     lines = [", ".join(f"{name} = {value}" for name, value in evidence.inputs.items())]
     compared = ("expected", evidence.expected), ("got", evidence.actual)
     lines.append(", ".join(f"{label} {value}" for label, value in compared if value))
-    for file, number, function in evidence.frames[-3:]:
+    return list(filter(None, lines))
+
+
+def finding_text(result: Result, finding: Finding) -> str:
+    """The evidence first, then the diagnosis."""
+    lines = evidence_lines(finding)
+    for file, number, function in finding.evidence.frames[-3:]:
         lines.append(f"{file}, line {number}, in {function}: {source_line(result, file, number)}")
-    return "\n".join(filter(None, [*lines, finding.message]))
+    return "\n".join([*lines, finding.message])
 
 
 def findings_text(result: Result, question: str) -> str:

@@ -23,10 +23,11 @@ def unzipped(content):
 
 @pytest.fixture(scope="module")
 def grade(autograder, tmp_path_factory):
-    def run(files):
+    def run(files, *options):
         folder = tmp_path_factory.mktemp("lms")
         (folder / "download.zip").write_bytes(zipped(files))
-        autograder("grade", "linear_regression", folder / "download.zip", "--out", folder / "out")
+        arguments = folder / "download.zip", "--out", folder / "out", *options
+        autograder("grade", "linear_regression", *arguments)
         return folder / "out"
 
     return run
@@ -74,7 +75,7 @@ def test_those_whom_canvas_cannot_reach_are_named(autograder, canvas, tmp_path):
     register = (out / "class.json").read_text()
     register = register.replace("9100_hw1.zip", "text.html").replace("9200_hw1.zip", "9200_hw1.tgz")
     (out / "class.json").write_text(register)
-    done = autograder("export", "canvas-feedback", out)
+    done = autograder("export", "canvas-feedback", out, status=1)
     assert "for 1 student:" in done.stdout
     assert "48377: they uploaded no file" in done.stderr and "try --html" in done.stderr
 
@@ -91,11 +92,25 @@ def test_moodle_gets_each_page_under_its_participant_number(autograder, grade, w
     )
     (unfinished,) = (out / "results").glob("*13.json")
     unfinished.unlink()
-    assert "no final score" in autograder("export", "moodle-feedback", out).stderr
+    assert "no final score" in autograder("export", "moodle-feedback", out, status=1).stderr
     files = unzipped((out / "exports/moodle-feedback.zip").read_bytes())
     names = [f"MeiLin_{number}_assignsubmission_file/feedback.html" for number in (11, 12)]
     assert list(files) == names
     assert b'"score">100 ' in files[names[0]] and b'"score">98 ' in files[names[1]]
+
+
+def test_a_moodle_group_s_page_goes_to_its_members(autograder, grade, work, tmp_path):
+    (tmp_path / "worksheet.csv").write_text(
+        "Identifier,Full name,Group,Grade,Last modified (grade)\n"
+        "Participant 21,Mei Lin,Team Oak,,-\n"
+        "Participant 22,Jo Ash,Team Oak,,-\n"
+        "Participant 3,Bo Elm,Team Fir,,-\n"
+    )
+    files = {f"Team Oak_3_assignsubmission_file/{name}": code for name, code in work().items()}
+    out = grade(files, "--roster", tmp_path / "worksheet.csv")
+    autograder("export", "moodle-feedback", out)
+    names = unzipped((out / "exports/moodle-feedback.zip").read_bytes())
+    assert [name.split("_")[1] for name in names] == ["21", "22"]
 
 
 def test_a_zip_needs_the_download_of_its_lms(autograder, canvas):
@@ -110,6 +125,7 @@ def test_comments_are_short_and_replace_only_an_earlier_export(autograder, grade
         comments = {row["student"]: row["comment"] for row in csv.DictReader(file)}
     assert comments["perfect"] == "Score: 100 / 100"
     assert "1. experiment.run_experiment (-10): Unscaled features." in comments["raw"]
+    assert comments["twin-a"].endswith("y_pred = [2, 2]; expected 4, got 14")
     assert max(map(len, comments.values())) < 1000
 
     sheet = (graded / "staff.csv").read_bytes()

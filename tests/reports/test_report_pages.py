@@ -201,6 +201,15 @@ def test_which_lines_are_listed(graded_once, source, frames, numbers):
     assert [line.number for listing in found for line in listing.lines] == numbers
 
 
+def test_a_helper_in_a_module_of_its_own_is_listed(graded_once):
+    sources = {
+        "metrics.py": "def mae(a, b):\n    return my.gap(a)",
+        "my.py": "def gap(a):\n    pass",
+    }
+    result = msgspec.structs.replace(result_of(graded_once, "raw"), sources=sources)
+    assert [listing.file for listing in listings(result, "metrics.mae", [])] == list(sources)
+
+
 def test_plain_text(graded_once):
     lines = text.result_text(result_of(graded_once, "Zoë #1 50%")).splitlines()
     start = lines.index("✗ cost.mse_cost   0 / 4")

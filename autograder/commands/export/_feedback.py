@@ -7,19 +7,17 @@ import click
 
 if TYPE_CHECKING:
     from autograder.reports.bundles import Handback
-
-folder_argument = click.argument(
-    "folder", type=click.Path(exists=True, file_okay=False, path_type=Path)
-)
-file_option = click.option(
-    "--out",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="The file to write. Default: one in FOLDER/exports.",
-)
+    from autograder.staff import ClassBook
 
 
-def announce(path: Path, handback: "Handback") -> None:
-    count = len(handback.students)
-    click.echo(f"Wrote feedback for {count} student{'' if count == 1 else 's'}: {path}")
+def hand_back(book: "ClassBook", handback: "Handback", name: str, out: Path | None) -> None:
+    from autograder.exports.delivery import write_export
+
     for student, reason in handback.left_out.items():
         click.echo(f"LEFT OUT, {student}: {reason}", err=True)
+    if not (count := len(handback.students)):
+        raise click.ClickException("Nobody can be given feedback, so nothing was written.")
+    path = write_export(book, handback.content, name, out)
+    click.echo(f"Wrote feedback for {count} student{'' if count == 1 else 's'}: {path}")
+    if handback.left_out:
+        raise SystemExit(1)

@@ -3,7 +3,8 @@ from pathlib import Path
 import click
 
 from autograder.commands import jobs_option
-from autograder.commands.export._feedback import announce, file_option, folder_argument
+from autograder.commands.export._feedback import hand_back
+from autograder.commands.export._options import file_option, folder_argument
 
 
 @click.command()
@@ -18,8 +19,8 @@ def canvas_feedback(folder: Path, out: Path | None, html: bool, jobs: int) -> No
     gets a zip that holds their page, and one who uploaded .py files gets one of them back with
     the feedback as comments.
     """
-    from autograder.reports.bundles import write_canvas_zip
+    from autograder.reports.bundles import canvas_zip
     from autograder.staff import load_class
 
-    path = out or folder / "exports" / "canvas-feedback.zip"
-    announce(path, write_canvas_zip(load_class(folder), path, jobs, html))
+    book = load_class(folder)
+    hand_back(book, canvas_zip(book, jobs, html), "canvas-feedback.zip", out)

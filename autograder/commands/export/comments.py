@@ -2,7 +2,8 @@ from pathlib import Path
 
 import click
 
-from autograder.commands.export._feedback import announce, file_option, folder_argument
+from autograder.commands.export._feedback import hand_back
+from autograder.commands.export._options import file_option, folder_argument
 
 
 @click.command()
@@ -10,8 +11,8 @@ from autograder.commands.export._feedback import announce, file_option, folder_a
 @file_option
 def comments(folder: Path, out: Path | None) -> None:
     """Write a CSV with a few lines of plain feedback for each student."""
-    from autograder.reports.bundles import write_comments
+    from autograder.reports.bundles import comments_table
     from autograder.staff import load_class
 
-    path = out or folder / "exports" / "comments.csv"
-    announce(path, write_comments(load_class(folder), path))
+    book = load_class(folder)
+    hand_back(book, comments_table(book), "comments.csv", out)
