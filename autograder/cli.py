@@ -1,6 +1,8 @@
 """The command line. Each command is a module of `autograder.commands`, of the same name."""
 
+import io
 import os
+import sys
 from typing import Any
 
 import click
@@ -29,3 +31,6 @@ def main() -> None:
     """Grade a class, name each student's mistake, and hand back feedback."""
     # Our tables are small, so a thread pool in numpy would only cost start-up time.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # names need not fit the console

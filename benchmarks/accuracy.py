@@ -14,7 +14,8 @@ from autograder.results import Result
 
 TARGETS = {"fair": 1.0, "caught": 1.0, "contained": 0.95, "named": 0.90, "precise": 0.97}
 # Those who labelled the classes did not know of these ids, so naming one counts neither way.
-UNLABELLED = {None, "ignored-start", "keeps-state", "leaf-keys", "wrong-batches", "wrong-powers"}
+UNLABELLED = {None, "ignored-start", "keeps-state", "leaf-keys", "missed-branch"}
+UNLABELLED |= {"wrong-batches", "wrong-powers"}
 
 
 def judge(label: Label, result: Result) -> Iterator[tuple[str, bool]]:

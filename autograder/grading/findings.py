@@ -71,6 +71,8 @@ def _hidden(question: Question, outcome: Outcome) -> Finding:
     failure = outcome.failure
     assert failure
     hint = explain(failure, hidden=True) if isinstance(failure, Raised) else failure.hint
+    if isinstance(outcome.case.edge, Hint) and failure.kind == "wrong" and not failure.hint:
+        hint = outcome.case.edge
     seen = f"This hidden case fails: {outcome.case.title.rstrip('.')}. {failure.without_data()}"
     message = word(seen.strip(), hint, question)
     evidence = Evidence(frames=list(failure.frames))

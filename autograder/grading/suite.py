@@ -13,7 +13,7 @@ from unittest import mock
 import pytest
 from _pytest.config import _prepareconfig
 
-from autograder.checking import Failure
+from autograder.checking import Failure, Hint
 from autograder.checking.failure import Raised
 from autograder.checking.values import show
 from autograder.errors import UserError
@@ -35,7 +35,7 @@ class Case:
     item: pytest.Item
     title: str
     weight: Fraction
-    edge: bool
+    edge: bool | Hint  # a hint is for those who fail only here, and on no example
 
 
 @dataclass(frozen=True)
@@ -127,14 +127,14 @@ class Suite:
                     "with a question of assignment.toml and a finite weight of 0 or more."
                 ) from error
         for question, cases in self.cases.items():
-            cases.sort(key=lambda case: case.edge)
+            cases.sort(key=lambda case: bool(case.edge))
             if not any(case.weight and not case.edge for case in cases):
                 raise UserError(
                     f"{self.key.assignment.hidden} has no ordinary case for {question}."
                 )
 
 
-def _case(item: Any, question: str, weight: Any = 1, edge: bool = False) -> tuple[str, Case]:
+def _case(item: Any, question: str, weight: Any = 1, edge: bool | Hint = False) -> tuple[str, Case]:
     share = Fraction(str(weight))
     if share < 0:
         raise ValueError(weight)

@@ -17,9 +17,12 @@ RAW_TEST_ROWS = Hint(
 )
 TRAINING_ROWS = Hint(
     "scored-on-training-data",
-    "That is the result for the training rows, on which a model always looks its best. Which "
+    "That result takes in the training rows, on which a model always looks its best. Which "
     "rows do you predict and score?",
     "Training and test rows",
+)
+TRAINING_MEAN = Hint(
+    "wrong-formula", "R2 compares with the mean of the rows that it scores. Which mean do you use?"
 )
 SORTED_ROWS = Hint(None, "The values are right. Are they in the order of test_idx?")
 SWAPPED = Hint("swapped-arguments", "R2 is not symmetric. Which comes first, truth or prediction?")
@@ -79,16 +82,28 @@ def scores(trial: Trial) -> None:
         raise Failure("y_pred cannot be scored: it needs one finite number for each test row.")
     error = math.dist(truth, fit.y_pred) / math.sqrt(len(truth))
     training_error = np.sqrt(2 * fit.history[-1])
-    for key, right, on_training_rows in (
-        ("rmse", error, training_error),
-        ("r2", _explained(error, truth), _explained(training_error, y[train_idx])),
+    sizes = len(train_idx), len(test_idx)
+    pooled = np.sqrt(np.average(np.square([training_error, error]), weights=sizes))
+    for key, right, with_training_rows in (
+        ("rmse", error, [training_error, pooled]),
+        (
+            "r2",
+            _explained(error, truth),
+            [_explained(training_error, y[train_idx]), _explained(pooled, y)],
+        ),
     ):
         reported, hint = trial.entry(trial.actual, key), None
-        if agree(reported, on_training_rows, ROUGHLY):
+        if any(agree(reported, score, ROUGHLY) for score in with_training_rows):
             hint = TRAINING_ROWS
         elif key == "r2" and agree(reported, _explained(error, fit.y_pred), trial.tolerance):
             hint = SWAPPED
+        elif key == "r2" and agree(reported, _about(y[train_idx].mean(), error, truth), ROUGHLY):
+            hint = TRAINING_MEAN
         trial.compare(reported, right, key, hint)
+
+
+def _about(centre: float, error: float, truth: np.ndarray) -> float:
+    return 1 - error * error / (truth.var() + (truth.mean() - centre) ** 2)
 
 
 def _explained(error: float, truth: np.ndarray) -> float:

@@ -37,6 +37,9 @@ NOT_THE_LOWEST = Hint(
     "Your validation errors are right, but this depth does not have the lowest. Does the error "
     "decide first, and the depth only on a tie?",
 )
+ANOTHER_TREE = Hint(
+    "missed-candidates", "These come from the first or last tree. Do you keep the best one?"
+)
 NONE_AND_ZERO = Hint(None, "Here depths holds 0 or None. Does your code tell them apart?")
 
 
@@ -63,7 +66,20 @@ def _require(trial: Trial, key: str) -> None:
         listed = any(agree(value, depth, trial.tolerance) for depth in trial.args[5])
         if key == "best_depth" and listed and _is_right(trial, "val_rmse"):
             hint = hint or (None if _is_right(trial, "y_pred") else NOT_THE_LOWEST)
+        if key == "y_pred" and _is_right(trial, "best_depth") and _from_another_tree(trial, value):
+            hint = ANOTHER_TREE
     trial.compare(value, trial.expected[key], key, hint)
+
+
+def _from_another_tree(trial: Trial, y_pred: Any) -> bool:
+    """Whether it is what the student's code predicts for the first or last depth alone."""
+    *table, depths = trial.args
+    others = [depth for depth in (depths[0], depths[-1]) if depth != trial.expected["best_depth"]]
+    alone = trial.entry(trial.probe(*table, [trial.expected["best_depth"]]), "y_pred")
+    return agree(alone, trial.expected["y_pred"], trial.tolerance) and any(
+        agree(y_pred, trial.entry(trial.probe(*table, [depth]), "y_pred"), trial.tolerance)
+        for depth in others
+    )
 
 
 def _is_right(trial: Trial, key: str) -> bool:
@@ -74,9 +90,12 @@ def _by_training_error(trial: Trial, key: str, value: Any) -> Hint | None:
     errors, depths = trial.expected["train_rmse"], trial.args[5]
     best = depths.index(trial.expected["best_depth"])
     lowest = [depth for depth, error in zip(depths, errors, strict=True) if error == min(errors)]
+    # Mean squared errors pool in proportion to their numbers of rows.
+    parts = errors[best], trial.expected["val_rmse"][best], trial.expected["test_rmse"]
+    on_all_rows = np.sqrt(np.average(np.square(parts), weights=[len(i) for i in trial.args[2:5]]))
     suspects = {
         "val_rmse": [errors],
-        "test_rmse": [errors[best]],
+        "test_rmse": [errors[best], on_all_rows],
         "best_depth": [] if depths[best] in lowest else lowest,
     }
     matches = any(agree(value, suspect, trial.tolerance) for suspect in suspects.get(key, []))

@@ -22,6 +22,12 @@ DUPLICATES = Hint(
     "value is equal?",
     "Finding the best threshold",
 )
+UNSORTED = Hint(
+    "unsorted-split",
+    "That is halfway between two rows that are neighbours in the table, but not in value. Do you "
+    "sort first?",
+    "Sort once and sweep",
+)
 LEAF_LIMIT = Hint(
     "stopping-rule",
     "A split is valid when each side has at least min_samples_leaf rows. Is that limit passed on, "
@@ -99,6 +105,8 @@ def _why_no_midpoint(column: np.ndarray, value: float, best: np.ndarray) -> Hint
     below, above = column[column < best[THRESHOLD]], column[column > best[THRESHOLD]]
     if np.sum(column == value) > 1:
         return DUPLICATES
+    if value not in column and value in (column[:-1] + column[1:]) / 2:
+        return UNSORTED
     if len(below) and len(above) and below.max() <= value <= above.min():
         truncated = value not in column and value == np.floor(best[THRESHOLD])
         return WHOLE_NUMBER if truncated else NOT_MIDPOINT

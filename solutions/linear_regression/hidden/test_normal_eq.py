@@ -1,5 +1,6 @@
 import pytest
 
+from checks.normal_eq import COLLINEAR
 from tables import collinear, problem, raw_houses
 
 points = pytest.mark.points
@@ -18,14 +19,14 @@ def test_normal_equation_units(student, rng):
     student.normal_eq.normal_equation.check(*raw_houses(rng, 40))
 
 
-@points("normal_eq.normal_equation", 1, edge=True)
+@points("normal_eq.normal_equation", 1, edge=COLLINEAR)
 def test_collinear(student, rng):
     """A column that repeats another, or is a combination of others."""
     for m, weights in (12, [0, 1, 0]), (16, [0, 0, 2]), (13, [0, 1, 1]), (21, [1, 3, -2]):
         student.normal_eq.normal_equation.check(*collinear(rng, m, weights))
 
 
-@points("normal_eq.normal_equation", 1, edge=True)
+@points("normal_eq.normal_equation", 1, edge=COLLINEAR)
 def test_constant_column(student, rng):
     """A constant column beside the ones."""
     for m, value in (16, 4), (11, 3), (9, 0):

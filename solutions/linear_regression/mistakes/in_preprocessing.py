@@ -155,6 +155,7 @@ def stacked_down(X: Array, degree: int) -> Array:
         lambda X, power, degree: X**degree,
         lambda X, power, degree: X ** (degree if power > 1 else 1),
         lambda X, power, degree: X ** (2 ** (power - 1)),
+        lambda X, power, degree: X ** np.prod(range(1, power + 1)),
     ],
 )
 def not_powers(X: Array, degree: int, block: Form) -> Array:

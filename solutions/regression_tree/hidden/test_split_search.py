@@ -6,6 +6,7 @@ import pytest
 
 from autograder.checking import Hint
 from autograder.checking.failure import OutOfMemory, Separate
+from checks.splits import DUPLICATES, LEAF_LIMIT
 from tables import contested, distinct, repeated
 
 points = pytest.mark.points
@@ -15,7 +16,11 @@ THRESHOLD, SPLIT = "split_search.best_threshold", "split_search.best_split"
 @points("split_search.sse", 4)
 def test_sse(student, rng):
     """Targets of several sizes, with repeats, and far from zero."""
-    for y in rng.normal(2, 3, 9), rng.integers(0, 4, 30) * 1.5, rng.normal(900, 2, 2):
+    for y in (
+        rng.normal(2, 3, 9),
+        rng.integers(0, 4, 30) * 1.5,
+        900 + rng.uniform(2, 4) * np.array([-1, 1]),
+    ):
         student.split_search.sse.check(y)
     student.split_search.sse.check(rng.normal(0, 0.2, 5))
 
@@ -67,7 +72,7 @@ def test_ends(student, rng):
     student.split_search.best_threshold.check(np.array([1.0, -1]), rng.normal(0, 3, 2))
 
 
-@points(THRESHOLD, 2.5, edge=True)
+@points(THRESHOLD, 2.5, edge=DUPLICATES)
 def test_repeats(student, rng):
     """Repeated values of x and of y."""
     for m, limit in (8, 1), (15, 1), (30, 1), (20, 4):
@@ -77,7 +82,7 @@ def test_repeats(student, rng):
         student.split_search.best_threshold.check(x, y, 1)
 
 
-@points(THRESHOLD, 2.5, edge=True)
+@points(THRESHOLD, 2.5, edge=LEAF_LIMIT)
 def test_leaf_limit(student, rng):
     """min_samples_leaf on either side, met exactly, and impossible to meet."""
     for end in 0, -1:

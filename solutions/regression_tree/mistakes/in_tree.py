@@ -120,7 +120,13 @@ def depth_off_by_one(tree: Any, by: int) -> int:
     DEPTH,
     "wrong-formula",
     "This is not the longest path. How do you combine the depths of the two children?",
-    combine=[min, lambda a, b: a + b, lambda a, b: a, lambda a, b: b],
+    combine=[min, lambda a, b: a + b],
+)
+@mistake(
+    DEPTH,
+    "missed-branch",
+    "You only ever go down one side. Are both children visited?",
+    combine=[lambda a, b: a, lambda a, b: b],
 )
 def other_path(tree: Any, combine: Form) -> int:
     if "left" not in tree:
