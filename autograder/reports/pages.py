@@ -17,7 +17,7 @@ from autograder.reports import text
 from autograder.reports.fixes import chosen_plots, diagnosis, fixes, pitfall_name
 from autograder.reports.listing import listings
 from autograder.reports.overview import Overview
-from autograder.results import trace_path, write_atomically
+from autograder.results import on_disk, trace_path, write_atomically
 from autograder.staff import SHEET_FILE, ClassBook, Student
 
 # Each process takes half a second to import matplotlib, so it must have this much to do.
@@ -26,7 +26,7 @@ GENERATOR = "autograder report"
 
 
 def feedback_path(out: Path, student: str) -> Path:
-    return out / "feedback" / f"{student}.html"
+    return out / "feedback" / on_disk(f"{student}.html")
 
 
 def write_pages(book: ClassBook, jobs: int | None) -> Path:
@@ -65,7 +65,7 @@ def _feedback_page(book: ClassBook, student: Student) -> bytes:
 
 def _class_page(book: ClassBook) -> bytes:
     def link(path: Path) -> str:
-        return quote(path.relative_to(book.out).as_posix())
+        return quote(os.fsencode(path.relative_to(book.out).as_posix()))
 
     def trace_link(student: Student) -> str:
         path = trace_path(book.out, student.id)

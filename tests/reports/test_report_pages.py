@@ -1,5 +1,6 @@
 import html
 import json
+import os
 import re
 import subprocess
 import sys
@@ -177,6 +178,13 @@ def test_several_processes_write_the_same_pages(graded, monkeypatch):
     alone = list(pages.feedback_pages(book, book.students, jobs=1))
     monkeypatch.setattr(pages, "STUDENTS_A_PROCESS", 1)
     assert list(pages.feedback_pages(book, book.students, jobs=2)) == alone
+
+
+def test_links_hold_under_an_ascii_locale(autograder, graded):
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    autograder("report", graded, env=os.environ | ascii_only)
+    assert b'href="feedback/Zo%C3%AB%20%231%2050%25.html"' in (graded / "class.html").read_bytes()
+    assert "Zoë" in raw_page(graded, "Zoë #1 50%")
 
 
 def test_a_folder_that_was_not_graded_is_refused(autograder, tmp_path):
