@@ -7,19 +7,28 @@ import click
 from autograder.errors import UserError
 from autograder.exports.gradebook import Upload
 from autograder.results import write_atomically
-from autograder.staff import Attention, ClassBook
+from autograder.staff import SHEET_FILE, Attention, ClassBook
 from autograder.staff.attention import announce, echo_list
+from autograder.staff.late import POLICY_FILE
+from autograder.staff.register import REGISTER_FILE
 from autograder.tables import show_number
 
 EXPORTS = "exports"
+_NOT_FOR_EXPORTS = (
+    SHEET_FILE,
+    "staff.xlsx",
+    POLICY_FILE,
+    REGISTER_FILE,
+    "grades.csv",
+    "results",
+    "staff",
+)
 
 
 def write_export(book: ClassBook, content: bytes, name: str, chosen: Path | None) -> Path:
-    own = book.out / EXPORTS
-    path = chosen or own / name
-    # Outside its own folder, a file that exists could be the gradebook or the staff sheet.
-    if path.exists() and not path.resolve().is_relative_to(own.resolve()):
-        raise UserError(f"{path} exists, and is not replaced. Delete it, or choose another --out.")
+    path = chosen or book.out / EXPORTS / name
+    if any(path.resolve().is_relative_to(book.out.resolve() / own) for own in _NOT_FOR_EXPORTS):
+        raise UserError(f"{path} belongs to grading or to staff. Choose another --out.")
     write_atomically(path, content)
     return path
 

@@ -97,7 +97,7 @@ def open_tree(path: Path) -> Iterator[Node]:
     name = _spelt(Path(os.path.normpath(path.absolute())).name)
     if path.is_dir():
         yield Node(name, "folder", listing=functools.partial(_on_disk, str(path)))
-    elif path.is_file() and (name.lower().endswith(".zip") or zipfile.is_zipfile(path)):
+    elif name.lower().endswith(".zip"):
         with _refusing_damage(name):
             archive = zipfile.ZipFile(path)
         with archive:

@@ -42,9 +42,10 @@ def read_nbgrader(root: Node, nodes: list[Node], wanted: Wanted) -> Download | N
     stamped = True
     for student in students:
         for folder in _inside(student):
-            if folder.kind != "folder":
+            if wanted.module(folder) or folder.is_archive:
                 return None
-            work.setdefault(folder.name, {})[student.name] = folder
+            if folder.kind == "folder":
+                work.setdefault(folder.name, {})[student.name] = folder
             stamped = stamped and any(node.name == TIMESTAMP for node in _inside(folder))
     named = root.name == "submitted" and wanted.assignment in work
     if not (work and (named or stamped)):
@@ -54,7 +55,8 @@ def read_nbgrader(root: Node, nodes: list[Node], wanted: Wanted) -> Download | N
         parcel = Parcel(Handin(student_name(name), "nbgrader", downloaded=[name]))
         parcel.add(folder, None, _timestamp(folder))
         parcels.append(parcel)
-    return Download(parcels, [node for node in nodes if node.kind != "folder" or node.climbs])
+    active = {name for folders in work.values() for name in folders}
+    return Download(parcels, [node for node in nodes if node.name not in active])
 
 
 def _assignment(work: dict[str, dict[str, Node]], wanted: Wanted) -> str:
@@ -73,7 +75,7 @@ def _inside(folder: Node) -> list[Node]:
     try:
         return folder.children()
     except Refused:  # its student is told when the folder is opened in earnest
-        return [Node(folder.name, "file")]
+        return []
 
 
 def _timestamp(folder: Node) -> datetime | None:

@@ -17,7 +17,7 @@ MAX_NOTEBOOK_BYTES = 20 * 2**20
 MAX_NOTEBOOKS = 5
 _CHECKER = "_checker/"
 _RELEASED = [_CHECKER, "data/", "datasets/", "figures/", "plots/", "handout.", "labkit.py"]
-_RELEASED += ["check.py", "conftest.py", "pytest.ini", "test_public.py", "requirements.txt"]
+_RELEASED += ["check.py", "conftest.py", "pytest.ini", "test_public.py"]
 
 
 class Opened(NamedTuple):

@@ -153,7 +153,11 @@ class Selection:
                 self._take(file.path, [file])
 
     def _staff_choice(self, files: list[File]) -> list[File]:
-        return [f for f in files if any(covers(p, f.path) for p in self._preferred)] or files
+        for from_top in (True, False):
+            meant = [f for f in files if any(covers(p, f.path, from_top) for p in self._preferred)]
+            if meant:
+                return meant
+        return files
 
     def _take(self, path: str, files: list[File]) -> None:
         if any(plain_source(file.source) != plain_source(files[0].source) for file in files[1:]):
@@ -166,10 +170,13 @@ class Selection:
             raise Refused(f"The code is larger than the limit of {MAX_SOURCE_BYTES >> 20} MB.")
 
 
-def covers(choice: str, path: str) -> bool:
+def covers(choice: str, path: str, from_top: bool = False) -> bool:
     """Whether staff mean `path` by `choice`, which names a file or a folder; `.` is the top."""
     choice = choice.replace("\\", "/").strip("/")
-    return "/" not in path if choice == "." else f"{path}/".startswith(f"{choice}/")
+    if choice == ".":
+        return "/" not in path
+    position = f"/{path}/".find(f"/{choice}/")
+    return position == 0 if from_top else position >= 0
 
 
 def listed(names: Sequence[str], most: int = 10) -> str:

@@ -86,7 +86,7 @@ class Survey:
             submission, notebooks, entry.warnings = self._open(parcel)
             contents = {on_disk(name): node.read() for name, node in notebooks.items()}
         except Refused as refusal:
-            advice = f" Name the one that counts in {SHEET_FILE}, under {USE_FILES!r}."
+            advice = f" Name one under {USE_FILES!r} in {SHEET_FILE}, and grade again."
             entry.refusal = str(refusal) + (advice if isinstance(refusal, Ambiguous) else "")
             entry.work_hash = digest(entry.refusal)
             return

@@ -76,6 +76,9 @@ def match(
     for student, person in students.items():
         if student in chosen:
             found = directory.known_as(chosen[student])
+            if not found and Directory([person]).known_as(chosen[student]):
+                # The roster knew this id, and gave them others that a gradebook may know.
+                found = _candidates(directory, student, person, prefix)
         elif "moodle" in person.ids and (found := directory.in_group(person.name)):
             groups.add(student)  # its number is the group's, which a participant may have too
         else:

@@ -121,7 +121,10 @@ NBGRADER = {
     f"submitted/{login}/linear_regression/{name}": content
     for login, files in _BY_LOGIN.items()
     for name, content in (files | {"timestamp.txt": "2026-10-03 01:14:07.120000 UTC"}).items()
-} | {"submitted/nhaddad/another/timestamp.txt": "2026-09-03 01:14:07.120000 UTC"}
+} | {
+    "submitted/mtanaka/notes.txt": "",
+    "submitted/nhaddad/another/timestamp.txt": "2026-09-03 01:14:07.120000 UTC",
+}
 FOLDERS = {f"{login}/{n}": c for login, files in _BY_LOGIN.items() for n, c in files.items()}
 CLONES = inside("hw1-", FOLDERS) | {"hw1-aokafor/.git/hooks/cost.py": "raise SystemExit"}
 

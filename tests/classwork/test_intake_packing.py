@@ -104,6 +104,8 @@ def test_helpers_come_along_and_nothing_shadows_a_library(tmp_path):
     [
         (SCORES_98 | {"metrics (1).py": RIGHT["metrics.py"]}, "metrics (1).py"),
         (inside("v1/", SCORES_98) | inside("v2/", RIGHT), "v2"),
+        (inside("hw/v1/", SCORES_98) | inside("hw/v2/", RIGHT), "v2"),
+        (RIGHT | inside("old/", SCORES_98), "metrics.py"),
         (RIGHT | {"hw.zip": zipped(SCORES_98)}, "."),
     ],
 )

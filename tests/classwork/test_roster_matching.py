@@ -31,6 +31,13 @@ def test_two_students_with_one_name_are_never_told_apart_by_guessing():
     assert match(students, roster, {"s1": "1", "s2": "2"}).lines == {"s1": [1], "s2": [0]}
 
 
+def test_a_roster_id_carries_over_to_a_gradebook_that_lacks_it_but_a_typo_does_not():
+    student = {"hw1-mei-1": Person("Mei Tanaka", {"github": "mei-1", "sid": "5"})}
+    gradebook = [Person("Mei Tanaka", {"sid": "5"})]
+    assert match(student, gradebook, {"hw1-mei-1": "mei-1"}).lines == {"hw1-mei-1": [0]}
+    assert match(student, gradebook, {"hw1-mei-1": "mie-1"}).lines == {}
+
+
 def test_a_name_does_not_outweigh_an_id_that_differs():
     student = {"s": Person("Mei Tanaka", {"moodle": "1"})}
     assert match(student, [Person("Mei Tanaka", {"moodle": "2"})], {}).lines == {}
