@@ -3,9 +3,11 @@
 import copy
 import csv
 import json
+import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 
 import pytest
 
@@ -21,7 +23,9 @@ MARKUP = "<script>alert(1)</script>\n\n$$ <b>valley</b> $$"
 
 def nbgrader(course, *arguments, status=0):
     command = [sys.executable, "-m", "nbgrader", *arguments]
-    done = subprocess.run(command, cwd=course, capture_output=True, text=True, timeout=600)
+    # nbgrader calls `alembic` by name, and the environment may not be activated.
+    env = os.environ | {"PATH": f"{sysconfig.get_path('scripts')}{os.pathsep}{os.environ['PATH']}"}
+    done = subprocess.run(command, cwd=course, env=env, capture_output=True, text=True, timeout=600)
     assert done.returncode == status, done.stdout + done.stderr
     return done.stdout + done.stderr
 
@@ -99,7 +103,7 @@ def assert_our_scores(course, ours):
 def assert_feedback_is_safe(course):
     nbgrader(course, "generate_feedback", NAME)
     page = (course / "feedback/faulty" / NAME / "lab.html").read_text(encoding="utf-8")
-    assert "exactly 2 times" in page and "right once cost.mse_cost is fixed" in page
+    assert "expected 0.5, got 1" in page and "right once cost.mse_cost is fixed" in page
     assert "&lt;b&gt;valley" in page and "<script>alert" not in page
     assert_no_secret(course / "feedback" / "untouched")
 
@@ -170,6 +174,9 @@ def own(autograder, small_course, tmp_path):
 
 def test_an_own_assignment_joins_an_existing_course(autograder, own):
     lab = json.loads((own / "source/warm_up/lab.ipynb").read_bytes())
+    essay = new_cell("markdown", "A model answer.", "essay", grade=True, solution=True, points=3)
+    lab["cells"].append({"id": "essay"} | essay)
+    (own / "source/warm_up/lab.ipynb").write_text(json.dumps(lab))
     lab["cells"] = [{"id": "a"} | new_cell("code", "0.25 * 2", "theirs", grade=True, points=1)]
     (own / "source/plain").mkdir()
     (own / "source/plain/lab.ipynb").write_text(json.dumps(lab))
@@ -178,12 +185,15 @@ def test_an_own_assignment_joins_an_existing_course(autograder, own):
     folder = hand_in(
         own, "warm_up", "ada", {"spread.py": b"def width(x): return max(0, *x) - min(x)"}
     )
+    answered = (folder / "lab.ipynb").read_text().replace(NO_ANSWER, "Mine.")
+    (folder / "lab.ipynb").write_text(answered)
     (folder / ".notes").symlink_to(own / "solutions/warm_up/spread.py")
     nbgrader(own, "autograde", "*")
     assert not (own / "autograded/ada/warm_up/.notes").exists()
     with gradebook(own) as book:
         assert book.find_submission("plain", "ada").score == 0.5  # its cell was run as usual
         assert book.find_submission("warm_up", "ada").score == 1.875
+        assert book.find_grade("essay", "lab", "warm_up", "ada").needs_manual_grade
         book.update_or_create_assignment("warm_up", duedate="2026-10-01 00:00:00 UTC")
 
     autograder("grade", "warm_up", "submitted", "--out", "out", cwd=own)

@@ -31,9 +31,9 @@ def nbgrader(folder: Path, course: Path) -> None:
     book = load_class(folder.resolve())
     assignment = find_course(course).assignment(book.assignment)
     exported = export_class(book, assignment, course)
-    click.echo(f"Wrote the scores of {exported.written} students into the gradebook.")
+    click.echo(f"Students written into the gradebook: {exported.written}")
     if exported.waiting:
-        click.echo(f"{exported.waiting} marks wait in the formgrader.")
+        click.echo(f"Marks that wait in the formgrader: {exported.waiting}")
     if written_questions(assignment):
         click.echo(f"Written answers by question: {write_answers_page(book, assignment)}")
     for student, reason in exported.left_out.items():

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import warnings
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -45,7 +46,9 @@ class LeftOut(Exception):
 
 def export_class(book: ClassBook, assignment: Assignment, course: Path) -> Exported:
     exported = Exported()
-    with chdir(course):  # nbgrader's settings are relative to it
+    with chdir(course), warnings.catch_warnings():  # nbgrader's settings are relative to it
+        # nbgrader's own way of adding a submission draws this from SQLAlchemy.
+        warnings.filterwarnings("ignore", "Object of type .* not in session")
         app = NbGrader()
         app.load_config_file()
         directories = CourseDirectory(parent=app)

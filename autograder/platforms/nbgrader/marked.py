@@ -2,6 +2,7 @@
 
 import copy
 import html
+import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -69,7 +70,7 @@ def marked_cells(released: list[Cell], result: Result, answers: dict[str, str]) 
                 {
                     "output_type": "stream",
                     "name": "stdout",
-                    "text": question_text(result, question),
+                    "text": _wrapped(question_text(result, question)),
                 },
                 {"output_type": "execute_result", "execution_count": None}
                 | {"data": mark, "metadata": {}},
@@ -79,6 +80,11 @@ def marked_cells(released: list[Cell], result: Result, answers: dict[str, str]) 
         if name in questions or name in answers or (name and cell["cell_type"] == "markdown"):
             cells.append(cell)
     return cells
+
+
+def _wrapped(text: str) -> str:
+    """nbgrader's pages do not wrap a cell's output."""
+    return "\n".join(textwrap.fill(line, 76, subsequent_indent="  ") for line in text.split("\n"))
 
 
 def _as_text(text: str) -> str:
