@@ -4,7 +4,7 @@ This package ships to students, so it imports only numpy, the standard library a
 """
 
 from .compare import Tolerance
-from .failure import Failure, Hint
+from .failure import Failure, Hint, Moved
 from .question import Example, Question, floats
 from .reference import mistake
 from .trial import Trial
@@ -14,6 +14,7 @@ __all__ = [
     "Example",
     "Failure",
     "Hint",
+    "Moved",
     "Question",
     "Tolerance",
     "Trial",

@@ -1,5 +1,6 @@
 """Compares a value with the one right answer: type first, then shape, then numbers."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -100,6 +101,11 @@ class Comparison:
     ) -> None:
         """Require `actual` to match `expected`; `hint` applies when no better cause is found."""
         tolerance = tolerance or self.tolerance
+        # Trees are mostly single numbers, which numpy would take many times as long to compare.
+        if type(actual) in (int, float) and isinstance(expected, int | float):
+            allowed = tolerance.absolute + tolerance.relative * abs(expected)
+            if abs(actual - expected) <= allowed < math.inf:
+                return
         if isinstance(expected, dict):
             for key, part in expected.items():
                 self.compare(self.entry(actual, key, name), part, f"{key!r}", hint, tolerance)

@@ -3,13 +3,13 @@
 import itertools
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from .compare import agree
 from .evidence import Evidence, gather, without_addresses
 from .exceptions import explain
-from .failure import Failure, Hint, Mismatch, NoAnswer, Raised, Separate
+from .failure import Failure, Hint, Mismatch, Moved, NoAnswer, Raised, Separate
 from .question import Example, Question
 from .rearranged import right_if_rearranged
 from .relations import Sample, relate
@@ -163,7 +163,14 @@ def _named(run: Run, failed: list[Run], n_ordinary: int) -> Iterator[Cause]:
         if isinstance(failure, Raised):
             hints = [explain(failure), None if _is_slip(failure) else run.example.edge]
         if hint := next((hint for hint in hints if hint and hint.pitfall), None):
-            yield Cause(run, failure, hint)
+            yield Cause(run, failure, _with_meaning(failure, hint))
+
+
+def _with_meaning(failure: Failure, hint: Hint) -> Hint:
+    meaning = explain(failure) if isinstance(failure, Raised) else None
+    if meaning is None or meaning == hint:
+        return hint
+    return replace(hint, text=f"{meaning.text} {hint.text}")
 
 
 def _is_slip(raised: Raised) -> bool:
@@ -212,7 +219,7 @@ def _known_mistake(runs: Sequence[Run]) -> Hint | None:
 
 
 def _reproduces(name: str, trial: Trial) -> bool:
-    wrong, actual = trial.reference(name, *trial.args), outcome_of(trial)
+    wrong, actual = trial.reference.answer(name, trial.args), outcome_of(trial)
     if isinstance(wrong, Raises) or isinstance(actual, Raises):
         return type(actual) is type(wrong) and actual == wrong
     return agree(actual, wrong, trial.tolerance)
@@ -261,4 +268,4 @@ def _keeps_state(earliest: Run, failed: Run) -> Cause | None:
     if agree(again, trial.actual, trial.tolerance):
         return None
     seen = "The first call was right. Run the same call twice to see the fault."
-    return Cause(earliest, Failure(seen, expected=trial.actual, actual=again), KEEPS_STATE)
+    return Cause(earliest, Moved(seen, expected=trial.actual, actual=again), KEEPS_STATE)

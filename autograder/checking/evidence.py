@@ -13,6 +13,8 @@ class Evidence:
     inputs: dict[str, str] = field(default_factory=dict)
     expected: str = ""
     actual: str = ""
+    expected_label: str = Failure.labels[0]
+    actual_label: str = Failure.labels[1]
     reproduce: str = ""  # one line of Python
     frames: list[Frame] = field(default_factory=list)  # the student's own lines, outermost first
     printed: str = ""
@@ -29,6 +31,7 @@ def gather(trial: Trial, failure: Failure) -> Evidence:
         frames=list(failure.frames),
         printed=without_addresses(trial.outcome.printed),
     )
+    evidence.expected_label, evidence.actual_label = failure.labels
     if failure.compared:
         expected, actual = failure.expected, failure.actual
         evidence.expected, evidence.actual = show(expected), show(actual)

@@ -24,12 +24,17 @@ _MEANINGS = {
     "does a loop run one step too far?",
     r"Singular matrix": "This matrix has no inverse: one column is a combination of the others.",
     r"Cannot cast ufunc": "An array of integers cannot take floats in place. Make it of floats.",
+    r"bitwise_xor|for \^": "In Python ^ is not a power. A power is written **.",
+    r"^UnboundLocalError": "A name that is assigned anywhere in a function is local to all of it. "
+    "Does a variable share its name with a function that you call, or is it set on only some paths?",
+    r"operand.*NoneType|between instances.*NoneType": "This calculates with None. Can an argument "
+    "be None here, or did a function that you call return None?",
     r"NoneType": "A value is None. Does a function that you call here return None, always or "
     "in a special case?",
     r"values to unpack|cannot unpack": "The names left of = do not match the values on its right.",
     r"empty sequence|zero-size array|iterable argument is empty": "There was nothing to choose "
     "from. What should happen then?",
-    r"^(NameError|UnboundLocalError)": "This name has no value here. Check its spelling, and "
+    r"^NameError": "This name has no value here. Check its spelling, and "
     "that it is imported or set before this line on every path.",
     r"^(ModuleNotFoundError|ImportError)": "Answers may import numpy, the standard library and "
     "the modules that you hand in.",

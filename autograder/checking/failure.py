@@ -30,6 +30,7 @@ class Failure(AssertionError):
 
     kind = "wrong"
     credit = 0.0
+    labels = "expected", "got"
     frames: tuple[Frame, ...] = ()
     printed = ""
 
@@ -54,6 +55,12 @@ class Mismatch(Failure):
     def __init__(self, seen: str, hint: Hint | None, part: str, expected: Any, actual: Any) -> None:
         super().__init__(seen, hint, expected=expected, actual=actual)
         self.part = part
+
+
+class Moved(Failure):
+    """Two of the student's own results differ, and neither need be the right one."""
+
+    labels = "before", "after"
 
 
 class Separate(Failure):

@@ -8,7 +8,7 @@ import numpy as np
 
 from .failure import Hint
 from .trial import Trial
-from .values import Array
+from .values import Arguments, Array
 
 Check = Callable[[Trial], None]
 
@@ -25,7 +25,7 @@ class Example:
     """
 
     def __init__(self, *args: Any, edge: Hint | None = None) -> None:
-        self.args, self.edge = args, edge
+        self.args, self.edge = Arguments(args), edge
 
 
 def matches_reference(trial: Trial) -> None:

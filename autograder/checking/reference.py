@@ -37,6 +37,9 @@ class Reference:
         self.answers: dict[str, Any] = {}
 
     def __call__(self, name: str, *args: Any) -> Any:
+        return self.answer(name, args)
+
+    def answer(self, name: str, args: Sequence[Any]) -> Any:
         key = f"{name}:{digest(args)}"
         if key not in self.answers:
             self.answers[key] = self._evaluate(name, args)

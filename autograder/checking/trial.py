@@ -8,12 +8,17 @@ import numpy as np
 from .compare import Comparison, Tolerance
 from .failure import Blemish, Failure, Hint, NoAnswer, Raised
 from .reference import Reference
-from .values import Raises, digest
+from .values import Arguments, Raises, digest
 
 CHANGED_ARGUMENT = Hint(
     "mutates-input",
     "The caller still needs the old values. `b = a` and slices make no copy, and `-=`, `/=`, "
     "`a[...] =` and `.sort()` work in place. Should you start from a copy?",
+)
+CHANGED_DICT = Hint(
+    "mutates-input",
+    "The caller still needs the old one. `b = a` makes no copy of a dict, and `dict(a)` and "
+    "`a.copy()` still share the dicts inside it. Should you build new ones as you go?",
 )
 
 
@@ -53,8 +58,9 @@ class Trial(Comparison):
 
     def __init__(self, candidate: Candidate, args: Sequence[Any]) -> None:
         super().__init__(candidate.tolerance)
+        args = args if isinstance(args, Arguments) else Arguments(args)
         self.candidate, self.args, self.reference = candidate, args, candidate.reference
-        self.expected = self.reference(candidate.question, *args)
+        self.expected = self.reference.answer(candidate.question, args)
         self.outcome = candidate.outcome(args)
 
     @property
@@ -92,8 +98,11 @@ class Trial(Comparison):
             return []
         names = self.reference.parameters[self.candidate.question]
         return [
-            Blemish(f"The call changed its argument {name}.", CHANGED_ARGUMENT)
-            for position, name in enumerate(names)
+            Blemish(
+                f"The call changed its argument {name}.",
+                CHANGED_DICT if isinstance(value, dict) else CHANGED_ARGUMENT,
+            )
+            for position, (name, value) in enumerate(zip(names, self.args, strict=False))
             if position in self.outcome.changed
         ]
 

@@ -1,5 +1,6 @@
 """Plain data: the only form in which a student's answer is ever looked at."""
 
+import functools
 import hashlib
 import numbers
 from collections.abc import Mapping, Sequence
@@ -99,8 +100,18 @@ def as_numbers(value: Any) -> Array | None:
     return array if array.dtype.kind in "biuf" else None
 
 
+class Arguments(tuple[Any, ...]):
+    """Arguments that are looked up often, and so keep their digest."""
+
+    @functools.cached_property
+    def digest(self) -> str:
+        return digest(tuple(self))
+
+
 def digest(value: Any) -> str:
     """A key that is equal for equal plain values, on any platform."""
+    if isinstance(value, Arguments):
+        return value.digest
     hasher = hashlib.blake2b(digest_size=12)
 
     def feed(item: Any) -> None:

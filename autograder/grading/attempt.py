@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from autograder.grading.suite import Outcome
@@ -19,13 +20,13 @@ class Attempt:
     def failed(self) -> list[Outcome]:
         return [outcome for outcome in self.outcomes if outcome.failure]
 
-    @property
+    @cached_property
     def share(self) -> Fraction:
-        return sum((earned for earned, _ in self._shares()), Fraction(0))
+        return sum((earned for earned, _ in self._shares), Fraction(0))
 
     def case_results(self, points: Fraction) -> list[CaseResult]:
         results = []
-        for outcome, (earned, worth) in zip(self.outcomes, self._shares(), strict=True):
+        for outcome, (earned, worth) in zip(self.outcomes, self._shares, strict=True):
             verdict: Any = "passed" if not outcome.failure else "blemished"
             if outcome.staff_error:
                 verdict = "staff-error"
@@ -37,6 +38,7 @@ class Attempt:
             results.append(CaseResult(outcome.case.title, *scores, verdict))
         return results
 
+    @cached_property
     def _shares(self) -> list[tuple[Fraction, Fraction]]:
         """What each case earned and was worth. A broken case's weight goes to the others."""
         weights = [0 if outcome.staff_error else outcome.case.weight for outcome in self.outcomes]

@@ -77,7 +77,7 @@ class Key:
     def _evaluate(self, name: str, args: Sequence[Any]) -> Any:
         try:
             with np.errstate(all="ignore"):
-                return plain(self.functions[name](*copy.deepcopy(args)))
+                return plain(self.functions[name](*copy.deepcopy(tuple(args))))
         except Exception as error:
             if name.startswith("oracle."):
                 raise

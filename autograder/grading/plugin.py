@@ -62,7 +62,6 @@ def student(request: pytest.FixtureRequest) -> SimpleNamespace:
     if STUDENT not in request.node.stash:
         request.node.stash[STUDENT] = _stand_alone(request)
     current = request.node.stash[STUDENT]
-    current.blemishes, current.unchecked = [], []
     return namespace(list(current.key.signatures), functools.partial(Function, current))
 
 

@@ -6,12 +6,13 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from types import SimpleNamespace
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from autograder.checking import Failure, Trial
 from autograder.checking.failure import Raised, Stopped, TimedOut
+from autograder.checking.question import Check
 from autograder.checking.trial import Answer, Candidate
-from autograder.checking.values import as_numbers, plain
+from autograder.checking.values import Arguments, as_numbers, plain
 from autograder.grading.key import Key
 from autograder.sandbox.program import Terms
 
@@ -26,6 +27,14 @@ class Callee(Protocol):
     def cpu_seconds(self, question: str, args: Sequence[Any], terms: Terms) -> float: ...
 
 
+class Step(NamedTuple):
+    """One `check` that a hidden test made."""
+
+    question: str
+    args: Arguments
+    checks: list[Check]
+
+
 class Student:
     """A submission's functions, called on one set of terms."""
 
@@ -33,6 +42,7 @@ class Student:
         self.key, self.program, self.terms = key, program, terms
         self.blemishes: list[Failure] = []  # of the running test
         self.unchecked: list[Trial] = []  # calls whose values the running test judges itself
+        self.steps: list[Step | None] = []  # of the running test; None is any call but a check
         self.last_value: Any = None
         self._candidates: dict[str, Candidate] = {}
         self._answered = False
@@ -47,6 +57,9 @@ class Student:
                 self.key.tolerance(question),
             )
         return self._candidates[question]
+
+    def judge(self, step: Step) -> list[Failure]:
+        return Trial(self.candidate(step.question), step.args).judge(step.checks)
 
     def _call(self, question: str, args: Sequence[Any]) -> Answer:
         # One wait for a function that never answers, two for one that sometimes does.
@@ -72,14 +85,17 @@ class Function:
         """Call it and apply the question's checks, or those named in `only`."""
         checks = {c.__name__: c for c in self._student.key.questions[self._question].checks}
         names = [only] if isinstance(only, str) else only or checks
-        for failure in self._trial(args).judge([checks[name] for name in names]):
+        step = Step(self._question, Arguments(plain(args)), [checks[name] for name in names])
+        self._student.steps.append(step)
+        for failure in self._student.judge(step):
             if not failure.credit:
                 raise failure
             self._student.blemishes.append(failure)
 
     def __call__(self, *args: Any) -> Any:
         """Call it and return its value, with lists of numbers as arrays."""
-        trial = self._trial(args)
+        trial = Trial(self._student.candidate(self._question), plain(args))
+        self._student.steps.append(None)
         self._student.unchecked.append(trial)
         self._student.blemishes += trial.changed_arguments()
         if isinstance(trial.outcome, Raised):
@@ -88,14 +104,12 @@ class Function:
 
     def cpu_seconds(self, *args: Any, limit: float) -> float:
         """The CPU time of one call, to about 0.01 s; infinite when it is stopped at `limit`."""
+        self._student.steps.append(None)
         terms = replace(self._student.terms, seconds=limit)
         try:
             return self._student.program.cpu_seconds(self._question, args, terms)
         except TimedOut:
             return math.inf
-
-    def _trial(self, args: Sequence[Any]) -> Trial:
-        return Trial(self._student.candidate(self._question), plain(args))
 
 
 def with_arrays(value: Any) -> Any:

@@ -19,7 +19,7 @@ from autograder.checking.values import show
 from autograder.errors import UserError
 from autograder.grading import plugin
 from autograder.grading.key import Key, course_imports
-from autograder.grading.student import Student
+from autograder.grading.student import Step, Student
 from autograder.sandbox.warm import SandboxFault
 
 # Each of these costs time in every test, and none bears on an outcome.
@@ -30,7 +30,7 @@ _UNUSED_PLUGINS = """
 """
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Case:
     item: pytest.Item
     title: str
@@ -67,10 +67,27 @@ class Suite:
     def __init__(self, key: Key) -> None:
         self.key = key
         self.cases: dict[str, list[Case]] = {name: [] for name in key.assignment.questions}
+        self._passes: dict[Case, list[Step]] = {}
         self._collection_errors: list[str] = []
         self._phases: dict[str, BaseException | None] = {}
 
     def run(self, case: Case, student: Student) -> Outcome:
+        # A test that only makes checks learns nothing from them while they pass. So a student
+        # who passes those of an earlier pass has passed the test, and pytest need not run it.
+        try:
+            if (steps := self._passes.get(case)) and not any(map(student.judge, steps)):
+                return Outcome(case)
+        except SandboxFault:
+            raise
+        except Exception:
+            pass  # the test itself will meet this again, and report it
+        student.blemishes, student.unchecked, student.steps = [], [], []
+        outcome = self._run_test(case, student)
+        if outcome.credit == 1 and None not in student.steps:
+            self._passes[case] = [step for step in student.steps if step]
+        return outcome
+
+    def _run_test(self, case: Case, student: Student) -> Outcome:
         item = case.item
         item.stash[plugin.STUDENT] = student
         self._phases = {}

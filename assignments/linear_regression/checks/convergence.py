@@ -4,6 +4,7 @@ import numpy as np
 
 from autograder.checking import Failure, Hint, Trial
 
+from .leakage import with_mirrored_doubled_targets
 from .report import (
     MAX_ITERATIONS,
     NO_HISTORY,
@@ -92,14 +93,16 @@ def descends_from_zero(trial: Trial) -> None:
         hint = NO_HISTORY if len(history) == 1 else None
         raise Failure(f"No descent from theta = 0 has J = {history[0]:.6g} after one step.", hint)
     # From zero, every step is in proportion to y.
-    doubled = read_fit(trial, trial.probe(X, 2 * y, train_idx, test_idx))
-    if doubled.alpha == fit.alpha and not same(doubled.history[0], 4 * history[0], 1e-6):
-        raise Failure(
-            "Doubling y should make the first cost four times as large, and does not. Does your "
-            "descent start from theta = 0, with y in its own units?",
-            expected=4 * history[0],
-            actual=doubled.history[0],
-        )
+    for probe in with_mirrored_doubled_targets(trial), (X, 2 * y, train_idx, test_idx):
+        doubled = read_fit(trial, trial.probe(*probe))
+        if doubled.alpha != fit.alpha or same(doubled.history[0], 4 * history[0], 1e-6):
+            return
+    raise Failure(
+        "Doubling y should make the first cost four times as large, and does not. Does your "
+        "descent start from theta = 0, with y in its own units?",
+        expected=4 * history[0],
+        actual=doubled.history[0],
+    )
 
 
 def converges(trial: Trial) -> None:
@@ -132,7 +135,7 @@ def _cause(trial: Trial, fit: Fit) -> Hint | None:
     if len(steps) == 5 and steps.all() and same(np.diff(steps)[1:], np.diff(steps)[:-1], 1e-7):
         return STALE if abs(np.diff(steps)[0]) > 1e-6 * start else SLOW
     if not history[-1] <= 1.001 * history.min() or history[-1] > 1.001 * start >= history[0] / 1.5:
-        return _why_it_rises(fit.alpha, history[0] / start, len(train_idx))
+        return _why_it_rises(trial, fit)
     if same(history[-1], lowest + y[train_idx].mean() ** 2 / 2, 0.005):
         return NO_INTERCEPT
     if _still_falling(history, lowest):
@@ -150,12 +153,17 @@ def _scaling_fault(trial: Trial, fit: Fit) -> Hint | None:
     return OVERSCALED if shrunk > 100 * max(starting_cost(trial), fit.history[0]) else UNSCALED
 
 
-def _why_it_rises(alpha: float, first_growth: float, m: int) -> Hint:
-    """At first nearly all the error is the intercept's, which a step multiplies by 1 - alpha."""
-    growth = np.sqrt(first_growth)
+def _why_it_rises(trial: Trial, fit: Fit) -> Hint:
+    # At first nearly all the error is the intercept's, which a step multiplies by 1 - alpha.
+    alpha, growth = fit.alpha, np.sqrt(fit.history[0] / starting_cost(trial))
     if alpha < 0 or (alpha < 0.9 and 0.9 * alpha < growth - 1 < 1.2 * alpha):
         return UPHILL
-    return STEP_TOO_BIG if alpha < 0.9 and same(growth, abs(1 - m * alpha), 0.2) else EXPLODING
+    # With every row there twice, a mean stays as it was, and a sum doubles.
+    X, y, train_idx, test_idx = trial.args
+    rows = np.r_[train_idx, len(y) + np.arange(len(train_idx))]
+    twice = np.vstack([X, X[train_idx]]), np.r_[y, y[train_idx]], rows, test_idx
+    summed = alpha < 0.9 and read_fit(trial, trial.probe(*twice)).history[0] > 3 * fit.history[0]
+    return STEP_TOO_BIG if summed else EXPLODING
 
 
 def _still_falling(history: np.ndarray, lowest: float) -> bool:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from autograder.checking import Failure, Hint, Trial
+from autograder.checking import Hint, Moved, Trial
 
 from .report import Fit, read_fit, same
 
@@ -38,6 +38,12 @@ def with_mirrored_targets(trial: Trial) -> tuple[Any, ...]:
     return X, mirrored, train_idx, test_idx
 
 
+def with_mirrored_doubled_targets(trial: Trial) -> tuple[Any, ...]:
+    """Two probes in one call. A sound fit just doubles; any other result is probed again."""
+    X, y, *split = with_mirrored_targets(trial)
+    return X, 2 * y, *split
+
+
 def with_moved_rows(trial: Trial) -> tuple[Any, ...]:
     """All test rows but the first move, and low targets favour the model that has learnt least."""
     X, y, train_idx, test_idx = trial.args
@@ -52,9 +58,12 @@ def keeps_test_rows_out(trial: Trial) -> None:
     test_idx = trial.args[3]
     fit = read_fit(trial, trial.actual)
 
-    after = read_fit(trial, trial.probe(*with_mirrored_targets(trial)))
-    change = "When only the test rows' targets change"
-    _require_same(trial, fit, after, Fit._fields, change, TARGETS_LEAK)
+    doubled = Fit(2 * fit.theta, fit.alpha, 4 * fit.history, 2 * fit.y_pred)
+    after = read_fit(trial, trial.probe(*with_mirrored_doubled_targets(trial)))
+    if not all(map(same, doubled, after)):
+        after = read_fit(trial, trial.probe(*with_mirrored_targets(trial)))
+        change = "When only the test rows' targets change"
+        _require_same(trial, fit, after, Fit._fields, change, TARGETS_LEAK)
 
     after = read_fit(trial, trial.probe(*with_moved_rows(trial)))
     hint = TARGETS_LEAK if after.alpha != fit.alpha else ROWS_LEAK
@@ -83,5 +92,5 @@ def _blame(trial: Trial, fit: Fit, seen: str, hint: Hint, old: Any, new: Any) ->
     for key, first, second in zip(Fit._fields, fit, again, strict=True):
         if not same(first, second):
             seen = f"The same input gave another {key} the second time."
-            raise Failure(seen, UNREPEATABLE, expected=first, actual=second)
-    raise Failure(seen, hint, expected=old, actual=new)
+            raise Moved(seen, UNREPEATABLE, expected=first, actual=second)
+    raise Moved(seen, hint, expected=old, actual=new)

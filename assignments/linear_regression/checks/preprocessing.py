@@ -2,7 +2,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checking import Example, Failure, Hint, Question, Trial, floats, show
+from autograder.checking import Example, Failure, Hint, Moved, Question, Trial, floats, show
 
 from .cost import ONE_ROW
 
@@ -69,7 +69,7 @@ def follows_seed(trial: Trial) -> None:
         raise Failure("One part is empty.")
     if (train, test) != (again := _split(trial, trial.repeat())):
         seen = "The same seed gave two different splits."
-        raise Failure(seen, NOT_RANDOM, expected=(train, test), actual=again)
+        raise Moved(seen, NOT_RANDOM, expected=(train, test), actual=again)
     others = [_split(trial, trial.probe(m, fraction, seed + step))[1] for step in (1, 2, 42)]
     # Among few rows, two seeds can agree by chance, and a random choice can look regular.
     many = m >= 40

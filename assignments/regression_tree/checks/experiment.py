@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checking import Example, Failure, Hint, Question, Trial, floats
+from autograder.checking import Example, Failure, Hint, Moved, Question, Trial, floats
 from autograder.checking.compare import agree
 from autograder.checking.values import digest
 
@@ -122,7 +122,7 @@ def _probe_for_leaks(trial: Trial) -> None:
                 old
             ):
                 seen = f"When only the {name} rows' targets change, your {key} moves."
-                raise Failure(f"{seen} It should not.", hint, expected=old, actual=new)
+                raise Moved(f"{seen} It should not.", hint, expected=old, actual=new)
 
 
 # One feature, so that the steps can be drawn by hand: 18 training, 4 validation and 4 test rows.

@@ -10,7 +10,8 @@ QUESTION = "experiment.run_experiment"
 @pytest.fixture(scope="session")
 def tables(seed):
     rng = np.random.default_rng([seed, 6])
-    return experiment(rng, 24, 8, 3), experiment(rng, 30, 11, 4)
+    # Small, since these calls are most of the time that grading takes.
+    return experiment(rng, 14, 6, 3), experiment(rng, 17, 5, 4)
 
 
 @points(QUESTION, 2)

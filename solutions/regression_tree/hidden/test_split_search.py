@@ -136,9 +136,10 @@ def test_speed(student, long_column, allowance):
     try:
         seconds = search.cpu_seconds(x[:ROWS], y[:ROWS], 1, limit=allowance)
         # No quadratic search is this quick, so most correct ones are spared the long column.
-        if 0.1 < seconds < math.inf:
-            limit = min(3 * seconds, allowance) * MANY_ROWS / ROWS
-            seconds = search.cpu_seconds(x, y, 1, limit=limit)
+        per_row = min(3 * seconds, allowance) / ROWS
+        for rows in (3 * ROWS, MANY_ROWS) if seconds > 0.1 else ():
+            if seconds < math.inf:
+                seconds = search.cpu_seconds(x[:rows], y[:rows], 1, limit=per_row * rows)
     except OutOfMemory:
         seconds = math.inf
     if seconds == math.inf:
