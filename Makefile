@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint benchmark
 
 demo: .venv/base
 	$(BIN)/autograder demo --out demo-output
@@ -9,11 +9,14 @@ demo: .venv/base
 test: .venv/test
 	$(BIN)/pytest -q -n auto
 
+benchmark: .venv/benchmark
+	for part in peers commands scale; do $(BIN)/python -m benchmarks.speed $$part || exit 1; done
+
 # Assignments share module names, so mypy takes one at a time.
 lint: .venv/lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy autograder datasets
+	$(BIN)/mypy autograder benchmarks datasets
 	for folder in solutions/*/assignment.toml; do \
 		name=$$(basename $$(dirname $$folder)); \
 		$(BIN)/mypy solutions/$$name assignments/$$name/checks --exclude 'test_.*\.py' || exit 1; \
@@ -32,4 +35,8 @@ $(BIN)/python:
 
 .venv/lint: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.[test,lint]'
+	touch $@
+
+.venv/benchmark: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[benchmark]'
 	touch $@

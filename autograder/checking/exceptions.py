@@ -26,7 +26,7 @@ _MEANINGS = {
     r"Cannot cast ufunc": "An array of integers cannot take floats in place. Make it of floats.",
     r"bitwise_xor|for \^": "In Python ^ is not a power. A power is written **.",
     r"^UnboundLocalError": "A name that is assigned anywhere in a function is local to all of it. "
-    "Does a variable share its name with a function that you call, or is it set on only some paths?",
+    "Does a variable have the name of a function that you call, or is it set on some paths only?",
     r"operand.*NoneType|between instances.*NoneType": "This calculates with None. Can an argument "
     "be None here, or did a function that you call return None?",
     r"NoneType": "A value is None. Does a function that you call here return None, always or "

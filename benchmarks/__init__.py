@@ -1,0 +1,1 @@
+"""Measurements. docs/benchmarks.md and docs/accuracy.md hold the figures and the methods."""
