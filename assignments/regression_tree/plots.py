@@ -16,7 +16,9 @@ def steps(student, data, figure):
     """Your trees on one feature. Deeper ones have more steps, until they follow every house."""
     X, y = _town(data)
     central = X[:, 1] < 3
-    X, y = X[central, :1], y[central]
+    # One house of each area, since no cut can part two that have the same.
+    _, distinct = np.unique(X[central, 0], return_index=True)
+    X, y = X[central, :1][distinct], y[central][distinct]
     areas = np.linspace(X.min() - 10, X.max() + 10, 600).reshape(-1, 1)
     panels = figure.subplots(1, 3, sharey=True)
     for axes, limit in zip(panels, (1, 3, None), strict=True):

@@ -1,5 +1,6 @@
 """Zips what a student hands in."""
 
+import json
 import zipfile
 from collections.abc import Iterator
 
@@ -36,8 +37,39 @@ def pack(kit: Kit, options: list[str]) -> int:
     passed = sum(verdict.state == PASSED for verdict in verdicts)
     print(wrap(f"Packed {', '.join(files)}."))
     print(f"Public tests passed: {passed} of {len(verdicts)}. Hidden tests decide the grade.")
+    for name, released in kit.recording.notebooks.items():
+        if name in files and (note := _unanswered(name, files[name], released)):
+            print(wrap(note))
     print(f"Hand in {kit.folder / ZIP}")
     return 0
+
+
+def answer_cells(notebook: bytes) -> dict[str, str]:
+    """The text of each cell that is meant for a written answer, by its id."""
+    return {
+        role["grade_id"]: "".join(cell["source"]).strip()
+        for cell in json.loads(notebook)["cells"]
+        if (role := cell.get("metadata", {}).get("nbgrader", {})).get("solution")
+    }
+
+
+def _unanswered(name: str, notebook: bytes, released: dict[str, str]) -> str:
+    try:
+        cells = answer_cells(notebook)
+    except (ValueError, LookupError, TypeError, AttributeError):
+        return f"Note: {name} cannot be read as a notebook. Open it, save it, and pack again."
+    numbers = [
+        str(number)
+        for number, (cell, blank) in enumerate(released.items(), 1)
+        if cells.get(cell, "") in ("", blank)
+    ]
+    if not numbers:
+        return ""
+    return (
+        f"Note: {name} has no answer in the cell for {len(numbers)} of its {len(released)} written "
+        f"questions (counting from the top: {', '.join(numbers)}). They carry points. "
+        "Answer them, save the notebook, and pack again."
+    )
 
 
 def _faults(checker: Checker, verdicts: list[Verdict]) -> Iterator[str]:

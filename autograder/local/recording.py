@@ -43,7 +43,7 @@ class Recording:
     tasks: dict[str, Task]  # in teaching order
     mistakes: list[Mistake]
     answers: dict[str, Any]  # Reference.answers, packed
-    notebooks: list[str]  # handed in with the modules
+    notebooks: dict[str, dict[str, str]]  # those to hand in, with their answer cells as released
 
     def reference(self) -> Reference:
         parameters = {name: task.parameters for name, task in self.tasks.items()}

@@ -92,7 +92,9 @@ def _lines(checker: Checker, found: Diagnosis) -> Iterator[str]:
     evidence = found.evidence
     if found.kind != "missing":
         values = [(f"{name} =", value) for name, value in evidence.inputs.items()]
-        values += [("expected", evidence.expected), ("got     ", evidence.actual)]
+        width = max(len(evidence.expected_label), len(evidence.actual_label))
+        values.append((evidence.expected_label.ljust(width), evidence.expected))
+        values.append((evidence.actual_label.ljust(width), evidence.actual))
         yield from (wrap(f"{label} {text}", INDENT, 2 * INDENT) for label, text in values if text)
     for frame in evidence.frames:
         inside = f", in {frame.function}" if frame.function else ""
@@ -129,7 +131,7 @@ def _closing(checker: Checker, verdicts: Sequence[Verdict], roots: list[Verdict]
     rest = f" Not checked this time: {unchecked} more." if unchecked else ""
     yield f"Public tests passed: {passed} of {len(verdicts)}.{rest}"
     points = sum(task.points or 0 for task in kit.tasks.values())
-    yield wrap(f"Hidden tests remain: they try other inputs, and decide all {points:g} points.")
+    yield wrap(f"Hidden tests remain: they try other inputs and set the code's {points:g} points.")
     # Finish what is begun before starting something new.
     begun = [root for root in roots if root.state == TO_FIX]
     if first := next(iter(begun or (root for root in roots if root.state == TO_DO)), None):

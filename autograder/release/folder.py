@@ -15,6 +15,7 @@ from autograder.course import COURSE_FOLDERS, Assignment
 from autograder.errors import UserError
 from autograder.grading.key import Key
 from autograder.local.kit import CHECKER, HANDOUT, RECORDING, imported_names, is_provided
+from autograder.local.packing import answer_cells
 from autograder.local.plotting import PLOTS
 from autograder.platforms.notebooks import write_lab
 from autograder.release.handout import TEMPLATES, Handout
@@ -75,7 +76,9 @@ def _build(assignment: Assignment, folder: Path) -> list[str]:
         (folder / name).write_text(text, encoding="utf-8")
     extras = set(folder.glob("*.ipynb"))
     write_lab(assignment, folder)
-    labs = [path.name for path in set(folder.glob("*.ipynb")) - extras]
+    labs = {
+        lab.name: answer_cells(lab.read_bytes()) for lab in set(folder.glob("*.ipynb")) - extras
+    }
     record(key, handout.hints, labs).write(folder / RECORDING)
     hashes = {name: _hash(folder / name) for name in _files(folder)}
     (folder / MANIFEST).write_text(json.dumps(hashes, indent=1), encoding="utf-8")

@@ -23,6 +23,8 @@ from autograder.course import Assignment
 from autograder.errors import UserError
 from autograder.grading.key import Key
 from autograder.local.plotting import PLOTS
+from autograder.platforms.lab_source import written_questions
+from autograder.platforms.notebooks import NOTEBOOK
 
 TEMPLATES = Path(__file__).with_name("templates")
 _MARKER = re.compile(r"^<!-- *(tasks|checking|task +(\S+)) *--> *$", re.MULTILINE)
@@ -101,7 +103,12 @@ class Handout:
             topic = self._key.questions[name].topic
             link = f"[{topic}](#{_anchor(topic)})" if topic in self.headings else topic
             yield f"| {number} | `{name}` | {settings.points:g} | {link} |"
-        yield f"| | Total | {sum(settings.points for settings in graded.values()):g} | |"
+        points = [settings.points for settings in graded.values()]
+        if written := [question.points for question in written_questions(self._assignment)]:
+            what = f"{len(written)} written question{'' if len(written) == 1 else 's'}"
+            yield f"| | All functions | {sum(points):g} | |"
+            yield f"| | {what}, marked by the staff | {sum(written):g} | `{NOTEBOOK}` |"
+        yield f"| | Total | {sum(points + written):g} | |"
         if off := [f"`{name}`" for name in self._assignment.questions if name not in graded]:
             yield f"\nNot graded this time: {', '.join(off)}."
 

@@ -14,7 +14,9 @@ from autograder.grading.key import Key
 from autograder.local.recording import Recording, Task, pack
 
 
-def record(key: Key, hints: Mapping[str, str], notebooks: Sequence[str] = ()) -> Recording:
+def record(
+    key: Key, hints: Mapping[str, str], notebooks: Mapping[str, dict[str, str]]
+) -> Recording:
     assignment = key.assignment
     # A mistake's name says what its code does, so it goes by a number.
     real_names = {f"mistake{n}": mistake for n, mistake in enumerate(key.reference.mistakes)}
@@ -53,4 +55,4 @@ def record(key: Key, hints: Mapping[str, str], notebooks: Sequence[str] = ()) ->
             call = functools.partial(answer, function)
             diagnose(question, Candidate(name, call, recorder, key.tolerance(name)))
     answers = {name: pack(value) for name, value in recorder.answers.items()}
-    return Recording(assignment.settings.title, tasks, mistakes, answers, list(notebooks))
+    return Recording(assignment.settings.title, tasks, mistakes, answers, dict(notebooks))

@@ -49,7 +49,10 @@ def source_line(result: Result, file: str, number: int) -> str:
 def evidence_lines(finding: Finding) -> list[str]:
     evidence = finding.evidence
     lines = [", ".join(f"{name} = {value}" for name, value in evidence.inputs.items())]
-    compared = ("expected", evidence.expected), ("got", evidence.actual)
+    compared = (
+        (evidence.expected_label, evidence.expected),
+        (evidence.actual_label, evidence.actual),
+    )
     lines.append(", ".join(f"{label} {value}" for label, value in compared if value))
     return list(filter(None, lines))
 

@@ -218,6 +218,18 @@ def test_a_helper_in_a_module_of_its_own_is_listed(graded_once):
     assert [listing.file for listing in listings(result, "metrics.mae", [])] == list(sources)
 
 
+def test_a_probe_shows_before_and_after(autograder, work, tmp_path):
+    folder, out = tmp_path / "in" / "leaky", tmp_path / "out"
+    folder.mkdir(parents=True)
+    for name, source in work().items():
+        (folder / name).write_bytes(source.replace(b"fit_scaler(X[train_idx])", b"fit_scaler(X)"))
+    autograder("grade", "linear_regression", folder.parent, "--out", out)
+    write_reports(out)
+    page = seen(raw_page(out, "leaky"))
+    assert re.search(r"Before \[.*\] After \[", page) and "Expected" not in page
+    assert re.search(r"before \[.*\], after \[", text.result_text(result_of(out, "leaky")))
+
+
 def test_plain_text(graded_once):
     lines = text.result_text(result_of(graded_once, "Zoë #1 50%")).splitlines()
     start = lines.index("✗ cost.mse_cost   0 / 4")

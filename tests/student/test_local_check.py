@@ -22,6 +22,12 @@ def test_stubs_get_a_calm_list_and_the_reference_passes(name, released, copy_of)
     assert f"{len(assignment.graded)} passed" in output and "Hidden tests remain" in output
 
 
+def test_a_probe_shows_before_and_after(solved):
+    solved.edit("experiment.py", "fit_scaler(X[train_idx])", "fit_scaler(X)")
+    output = solved.check("experiment")
+    assert " before [" in output and " after [" in output and " expected " not in output
+
+
 def test_a_wrong_answer_is_shown_and_its_callers_wait(solved):
     solved.append(
         "cost.py", "def mse_cost(X, y, t):\n print('θ', t)\n return np.mean((X @ t - y) ** 2)"

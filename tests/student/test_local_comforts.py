@@ -81,6 +81,19 @@ def test_pack_takes_the_answers_their_helpers_and_the_lab(solved):
         assert archive.read("cost.py") == (solved.path / "cost.py").read_bytes()
 
 
+def test_pack_mentions_unanswered_written_questions(stubs):
+    lab = stubs.path / "lab.ipynb"
+    released = lab.read_bytes()
+    assert "5 of its 5 written questions" in stubs.check("pack", status=0)
+    some = released.replace(b"YOUR ANSWER HERE", b" ", 1)
+    lab.write_bytes(some.replace(b"YOUR ANSWER HERE", "Because of θ.".encode(), 3))
+    assert "(counting from the top: 1, 5)" in stubs.check("pack", status=0)
+    lab.write_bytes(released.replace(b"YOUR ANSWER HERE", b"YOUR ANSWER HERE Because."))
+    assert "Note:" not in stubs.check("pack", status=0)
+    lab.write_bytes(released[:100])
+    assert "lab.ipynb cannot be read" in stubs.check("pack", status=0)
+
+
 def test_pack_refuses_slips_but_not_unfinished_work(stubs):
     stubs.check("pack", status=0)
     (stubs.path / "submission.zip").unlink()

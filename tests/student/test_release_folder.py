@@ -1,4 +1,5 @@
 import ast
+import itertools
 import json
 import re
 import runpy
@@ -30,6 +31,7 @@ def test_an_instructors_small_assignment(small, autograder, copy_of, tmp_path):
     handout = (folder.path / "handout.md").read_text(encoding="utf-8")
     assert "{{ x }} costs $5" in handout and "check.py plot" not in handout
     assert "| 1 | `stats.mean` | 7.5 |" in handout and "this time: `stats.total`" in handout
+    assert "| Total | 7.5 |" in handout and "written question" not in handout
     assert "For `stats.mean`, that is `1e-09 + 0.01 * |expected|`" in handout
     assert "<title>Averages &lt;b&gt;" in (folder.path / "handout.html").read_text(encoding="utf-8")
     assert "1 to do" in folder.pytest()
@@ -38,7 +40,41 @@ def test_an_instructors_small_assignment(small, autograder, copy_of, tmp_path):
     folder.append("stats.py", "def mean(v):\n return total(v) / len(v)")
     assert "Next: write stats.total (stats.py, line 2). It is not graded" in folder.check()
     folder.append("stats.py", "def mean(v):\n return 1.005 * v.mean()")
-    assert "all 7.5 points" in folder.check(status=0)
+    assert "the code's 7.5 points" in folder.check(status=0)
+
+
+def test_the_total_includes_the_labs_written_questions(small):
+    (small.public / "lab.md").write_text("```written a 2\nWhy?\n```\n```written b 1.5\nHow?\n```\n")
+    handout = Handout(Key(small)).markdown
+    assert "| 2 written questions, marked by the staff | 3.5 |" in handout
+    assert "| All functions | 7.5 |" in handout and "| Total | 11 |" in handout
+
+
+def test_the_handouts_toy_tree_is_the_only_right_one():
+    assignment = bundled_course().assignment("regression_tree")
+    handout = (assignment.public / "handout.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| \**(?:Area|Age|Price)\** \|([\d |]+)\|$", handout, re.MULTILINE)
+    houses = np.array([row.split("|") for row in rows], float).T
+    reference = Key(assignment).reference
+
+    def check(houses, levels):
+        def error(left):
+            return sum(reference("split_search.sse", houses[side, 2]) for side in (left, ~left))
+
+        cuts = [
+            (error(column < high), f"{name} ≤ {(low + high) / 2:g}?", column < high)
+            for name, column in zip(("area", "age"), houses.T, strict=False)
+            for low, high in itertools.pairwise(np.unique(column))
+        ]
+        (best, question, left), (second, *_), *_ = sorted(cuts, key=lambda cut: cut[0])
+        assert best < second - 1
+        prices = houses[:, 2]
+        node = f"{len(prices)} rows, mean {prices.mean():g}, SSE {prices.var() * len(prices):g}"
+        assert f"{question} {node}" in " ".join(handout.split())
+        for side in (left, ~left) if levels > 1 else ():
+            check(houses[side], levels - 1)
+
+    check(houses, 2)
 
 
 LOOP = "result = 0.0\nfor value in values:\n    result = result + float(value)\nreturn result\n"
@@ -97,7 +133,7 @@ def test_any_secret_file_would_be_found(assignment, tmp_path):
 def test_the_recording_holds_nothing_else_that_the_key_has_answered(small):
     key = Key(small)
     key.reference("stats.mean", np.array([123456.0]))
-    answers = record(key, {}).answers.values()
+    answers = record(key, {}, {}).answers.values()
     assert sorted(answers) == [1.5, 3.0, 5.0, 15.0]
 
 
@@ -176,6 +212,6 @@ def test_the_released_houses_are_the_generators(released):
 
 def test_the_handouts_comparison_with_scikit_learn_runs(solved):
     handout = (solved.path / "handout.md").read_text(encoding="utf-8")
-    solved.append("compare.py", re.search(r"```python\n(.*?)```", handout, re.DOTALL)[1])
+    solved.append("compare.py", re.search(r"```python\n(import .*?)```", handout, re.DOTALL)[1])
     printed = list(map(float, solved.python("compare.py", status=0).split()))
     assert printed == pytest.approx([5.7345, 0.97148, 0], abs=1e-4)
