@@ -31,7 +31,9 @@ class Tolerance:
 
     def close(self, actual: Any, expected: Any) -> bool:
         with np.errstate(all="ignore"):
-            near = np.abs(actual - expected) <= self.absolute + self.relative * np.abs(expected)
+            excess = np.abs(actual - expected) - self.relative * np.abs(expected)
+            if (near := excess <= self.absolute).all():
+                return True
             # Whether an overflow ends as inf or as NaN depends on the order of the arithmetic.
             return bool(np.where(np.isfinite(expected), near, ~np.isfinite(actual)).all())
 

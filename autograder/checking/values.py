@@ -14,6 +14,7 @@ MAX_DEPTH = 150
 MAX_CONTAINERS = 100_000
 SHOWN_ITEMS = 8
 SHOWN_CHARACTERS = 600
+_FLOATS = {float, np.float64}
 
 Array = NDArray[Any]
 
@@ -52,6 +53,8 @@ def plain(value: Any) -> Any:
         kind = type(item)
         if kind is float or kind is bool or item is None or kind is Opaque:
             return item
+        if kind is int and abs(item) < 2**63:
+            return item
         if isinstance(item, float):
             return float(item)
         if isinstance(item, np.ndarray):
@@ -83,7 +86,10 @@ def plain(value: Any) -> Any:
                 return convert(item.tolist())
             if isinstance(item, Mapping):
                 return {convert(str(key)): convert(part) for key, part in item.items()}
-            parts = [convert(part) for part in item]
+            if _FLOATS.issuperset(map(type, item)):  # a long history, say
+                parts = list(map(float, item))
+            else:
+                parts = [convert(part) for part in item]
             return tuple(parts) if isinstance(item, tuple) else parts
         finally:
             open_containers.discard(id(item))

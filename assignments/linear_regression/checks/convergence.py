@@ -4,7 +4,7 @@ import numpy as np
 
 from autograder.checking import Failure, Hint, Trial
 
-from .leakage import with_mirrored_doubled_targets
+from .leakage import with_every_change
 from .report import (
     MAX_ITERATIONS,
     NO_HISTORY,
@@ -93,7 +93,7 @@ def descends_from_zero(trial: Trial) -> None:
         hint = NO_HISTORY if len(history) == 1 else None
         raise Failure(f"No descent from theta = 0 has J = {history[0]:.6g} after one step.", hint)
     # From zero, every step is in proportion to y.
-    for probe in with_mirrored_doubled_targets(trial), (X, 2 * y, train_idx, test_idx):
+    for probe in with_every_change(trial, 2), (X, 2 * y, train_idx, test_idx):
         doubled = read_fit(trial, trial.probe(*probe))
         if doubled.alpha != fit.alpha or same(doubled.history[0], 4 * history[0], 1e-6):
             return

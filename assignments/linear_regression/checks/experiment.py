@@ -111,24 +111,25 @@ def _explained(error: float, truth: np.ndarray) -> float:
 
 
 ROUGHLY = Tolerance(relative=1e-4)
-# Area in square feet, bedrooms, and age in years; prices in thousands.
+# Area in square feet, bedrooms, and age in years; prices in thousands. Descent finds this
+# table no harder than the hidden ones, so that whatever passes those passes here.
 HOUSES = floats(
     [
-        [900, 2, 40],
-        [1500, 4, 10],
-        [2100, 3, 35],
-        [700, 1, 15],
-        [1200, 3, 50],
-        [2400, 5, 30],
-        [1800, 2, 5],
-        [1000, 3, 20],
-        [2000, 4, 55],
-        [1400, 2, 45],
-        [2300, 4, 12],
-        [800, 2, 28],
+        [2200, 3, 20],
+        [1000, 4, 50],
+        [2400, 4, 25],
+        [1800, 4, 10],
+        [700, 3, 15],
+        [1500, 5, 45],
+        [900, 4, 25],
+        [1700, 4, 55],
+        [1200, 4, 20],
+        [2000, 4, 50],
+        [1300, 2, 45],
+        [2300, 3, 45],
     ]
 )
-PRICES = floats([160, 262, 270, 171, 168, 352, 300, 185, 281, 215, 371, 158])
+PRICES = floats([291, 163, 357, 330, 122, 222, 158, 232, 164, 288, 156, 311])
 
 QUESTIONS = [
     Question(

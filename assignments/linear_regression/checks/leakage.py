@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from autograder.checking import Hint, Moved, Trial
 
 from .report import Fit, read_fit, same
@@ -38,10 +40,19 @@ def with_mirrored_targets(trial: Trial) -> tuple[Any, ...]:
     return X, mirrored, train_idx, test_idx
 
 
-def with_mirrored_doubled_targets(trial: Trial) -> tuple[Any, ...]:
-    """Two probes in one call. A sound fit just doubles; any other result is probed again."""
-    X, y, *split = with_mirrored_targets(trial)
-    return X, 2 * y, *split
+def with_every_change(trial: Trial, unit: float) -> tuple[Any, ...]:
+    """All the probes in one call, which is all that a sound answer needs.
+
+    The test errors are mirrored and enlarged, two far-off test rows that a converged model
+    predicts exactly are added, and y is multiplied by `unit`.
+    """
+    X, y, train_idx, test_idx = trial.args
+    X = np.vstack([X, 1.25 * X.max(axis=0), X.min(axis=0) / 2])
+    test_idx = np.r_[test_idx, len(y), len(y) + 1]
+    y = np.r_[y, 0, 0]
+    best = trial.reference("oracle.best_fit", X, y, train_idx, test_idx)[1]
+    y[test_idx] = best - 30 * np.r_[(y[test_idx] - best)[:-2], 0, 0]
+    return X, unit * y, train_idx, test_idx
 
 
 def with_moved_rows(trial: Trial) -> tuple[Any, ...]:
@@ -55,26 +66,35 @@ def with_moved_rows(trial: Trial) -> tuple[Any, ...]:
 
 
 def keeps_test_rows_out(trial: Trial) -> None:
-    test_idx = trial.args[3]
     fit = read_fit(trial, trial.actual)
+    n_test = len(trial.args[3])
 
-    doubled = Fit(2 * fit.theta, fit.alpha, 4 * fit.history, 2 * fit.y_pred)
-    after = read_fit(trial, trial.probe(*with_mirrored_doubled_targets(trial)))
-    if not all(map(same, doubled, after)):
-        after = read_fit(trial, trial.probe(*with_mirrored_targets(trial)))
-        change = "When only the test rows' targets change"
-        _require_same(trial, fit, after, Fit._fields, change, TARGETS_LEAK)
+    def after_every_change(unit: float) -> Fit:
+        theta, alpha, history, y_pred = read_fit(
+            trial, trial.probe(*with_every_change(trial, unit))
+        )
+        return Fit(theta / unit, alpha, history / unit**2, y_pred[:n_test] / unit)
+
+    if all(map(same, fit, after_every_change(2))):
+        return
+
+    # Something moved. Find out what moves it; the unit of y may, through a stopping rule.
+    after = read_fit(trial, trial.probe(*with_mirrored_targets(trial)))
+    change = "When only the test rows' targets change"
+    _require_same(trial, fit, after, Fit._fields, change, TARGETS_LEAK)
 
     after = read_fit(trial, trial.probe(*with_moved_rows(trial)))
     hint = TARGETS_LEAK if after.alpha != fit.alpha else ROWS_LEAK
-    _require_same(trial, fit, after, Fit._fields[:3], "When only the test rows change", hint)
+    change = "When only the test rows change"
+    _require_same(trial, fit, after, Fit._fields[:3], change, hint)
 
-    if len(fit.y_pred) == len(after.y_pred) == len(test_idx):
-        # Wherever the unchanged row's prediction stands, it must be there still.
-        kept = any(same(old, new) for old, new in zip(fit.y_pred, after.y_pred, strict=True))
-        if not kept:
-            seen = "When only the other test rows change, the first one's prediction moves."
-            _blame(trial, fit, seen, REFITTED, fit.y_pred[0], after.y_pred[0])
+    # Wherever the unchanged row's prediction stands, it must be there still.
+    comparable = len(fit.y_pred) == len(after.y_pred) == n_test
+    if comparable and not any(map(same, fit.y_pred, after.y_pred)):
+        seen = "When only the other test rows change, the first one's prediction moves."
+        _blame(trial, fit, seen, REFITTED, fit.y_pred[0], after.y_pred[0])
+
+    _require_same(trial, fit, after_every_change(1), Fit._fields[:3], change, TARGETS_LEAK)
 
 
 def _require_same(

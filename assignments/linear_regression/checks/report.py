@@ -32,7 +32,7 @@ def same(first: Any, second: Any, relative: float = 1e-9) -> bool:
     """Equal but for rounding. Two runs that have overflowed in the same places are the same."""
     if np.shape(first) != np.shape(second):
         return False
-    return bool(np.allclose(first, second, rtol=relative, atol=0, equal_nan=True))
+    return np.array_equal(first, second) or np.allclose(first, second, relative, 0, equal_nan=True)
 
 
 def starting_cost(trial: Trial) -> float:

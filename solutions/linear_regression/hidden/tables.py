@@ -3,6 +3,7 @@
 import numpy as np
 
 from datasets.houses import mixed_units
+from oracle import best_fit
 
 MAX_CONDITION = 2e4
 Split = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
@@ -47,14 +48,18 @@ def collinear(
             return X, free @ rng.normal(2, 1, 4) + rng.normal(0, 1, m)
 
 
-def experiment(rng: np.random.Generator, n_train: int, n_test: int, n: int) -> Split:
-    """Houses on which every promised rate converges, whatever the seed, and 1.3 does not."""
+def experiment(rng: np.random.Generator, n_train: int, n_test: int, n: int, steep: float) -> Split:
+    """Houses on which every promised rate converges, and none above 2 / steep does."""
     while True:
         X, y = mixed_units(rng, n_train + n_test)
         order = rng.permutation(len(y))
-        train, test = order[:n_train], order[n_train:]
-        curvatures = np.linalg.eigvalsh(np.corrcoef(X[train, :n].T))
-        # Test rows from a dearer market show up statistics that were taken from the wrong rows.
-        y[test] += 12
-        if curvatures[0] > 0.35 and 1.6 < curvatures[-1] < 1.9:
-            return X[:, :n], y, train, test
+        X, train, test = X[:, :n], order[:n_train], order[n_train:]
+        if not np.ptp(X[train], axis=0).all():
+            continue
+        curvatures = np.linalg.eigvalsh(np.corrcoef(X[train].T))
+        if curvatures[0] > 0.35 and steep < curvatures[-1] < 1.9:
+            lowest, best, _ = best_fit(X, y, train, test)
+            # Test rows from a dearer market: mirrored, they favour a model that has learnt less.
+            y[test] = (best + rng.normal(16, 10, n_test)).round(1)
+            if 0.02 < 2 * lowest / y[train].var() < 0.3 and (y[test] - best).mean() > 12:
+                return X, y, train, test

@@ -11,7 +11,7 @@ QUESTION = "experiment.run_experiment"
 def tables(seed):
     rng = np.random.default_rng([seed, 6])
     # Small, since these calls are most of the time that grading takes.
-    return experiment(rng, 14, 6, 3), experiment(rng, 17, 5, 4)
+    return experiment(rng, 11, 6, 3, steep=1.75), experiment(rng, 7, 4, 2, steep=1.3)
 
 
 @points(QUESTION, 2)

@@ -40,7 +40,7 @@ def test_batch_converged(student, rng):
     """It goes on after the cost has stopped falling."""
     X = np.array([[1.0, -1], [1, 0.5], [1, 1], [1, -0.25]])
     descend = student.gradient_descent.batch_gradient_descent
-    descend.check(X, rng.normal(3, 2, 4), rng.normal(0, 1, 2), 0.9, 120)
+    descend.check(X, rng.normal(3, 2, 4), rng.normal(0, 1, 2), 0.9, 45)
     descend.check(X, X @ [2, 0.5], np.array([2, 0.5]), 0.5, 3)
 
 
@@ -48,7 +48,7 @@ def test_batch_converged(student, rng):
 def test_batch_diverges(student, rng):
     """It goes on while the cost rises and overflows."""
     student.gradient_descent.batch_gradient_descent.check(*problem(rng, 8, 3), 2.5, 5)
-    student.gradient_descent.batch_gradient_descent.check(*problem(rng, 8, 3), 1e7, 60)
+    student.gradient_descent.batch_gradient_descent.check(*problem(rng, 8, 3), 1e30, 13)
 
 
 @pytest.fixture(scope="session")
@@ -94,13 +94,13 @@ def test_minibatch_edges(student, rng):
     descend = student.gradient_descent.minibatch_gradient_descent
     descend.check(*problem(rng, 8, 2), 0.05, 2, 2, 0)
     X = np.array([[1.0, -1], [1, 0.5], [1, 1], [1, -0.25]])
-    descend.check(X, rng.normal(3, 2, 4), rng.normal(0, 1, 2), 0.9, 40, 4, 3)
+    descend.check(X, rng.normal(3, 2, 4), rng.normal(0, 1, 2), 0.9, 25, 4, 3)
     descend.check(*problem(rng, 6, 3), 0.9, 6, 1, 8)
 
 
 def scan(rng):
     """A problem, and the rate above which descent on it is unstable."""
-    X, y, _ = problem(rng, 12, 3)
+    X, y, _ = problem(rng, 6, 3)
     return X, y, 2 / np.linalg.eigvalsh(X.T @ X / len(y))[-1]
 
 
@@ -133,7 +133,7 @@ def test_choose(student, rng):
     """Stable candidates, with the best in any place."""
     X, y, limit = scan(rng)
     for shares in (0.4, 0.01, 0.1), (0.01, 0.4, 0.1), (0.1, 0.03, 0.01, 0.4), (0.02, 0.4, 0.9999):
-        student.gradient_descent.choose_learning_rate.check(X, y, rates(limit, *shares), 8)
+        student.gradient_descent.choose_learning_rate.check(X, y, rates(limit, *shares), 4)
 
 
 @points(CHOOSE, 1, edge=True)
@@ -147,8 +147,8 @@ def test_choose_close(student, close_calls):
 def test_choose_among_diverging(student, rng):
     """Some candidates diverge, to a large cost, to inf or to NaN."""
     X, y, limit = scan(rng)
-    for shares in (1e9, 0.3, 0.01), (0.01, 1.5, 1e4, 1e9, 0.2), (0.2, 1e9):
-        student.gradient_descent.choose_learning_rate.check(X, y, rates(limit, *shares), 45)
+    for shares in (1e50, 0.3, 0.01), (0.01, 1.5, 1e25, 1e50, 0.2), (0.2, 1e50):
+        student.gradient_descent.choose_learning_rate.check(X, y, rates(limit, *shares), 9)
 
 
 @points(CHOOSE, 1, edge=True)
@@ -156,8 +156,8 @@ def test_choose_borderline(student, rng):
     """ValueError exactly when every candidate ends above J(0), or not finite."""
     choose = student.gradient_descent.choose_learning_rate
     X, y, limit = scan(rng)
-    choose.check(X, y, rates(limit, 3, 2), 10)
-    choose.check(X, y, rates(limit, 1e9, 1e4), 45)
+    choose.check(X, y, rates(limit, 4, 3), 5)
+    choose.check(X, y, rates(limit, 1e50, 1e25), 9)
     choose.check(X, y, rates(limit, 0.1), 1)
     # Here the cost falls at first and then rises: to below J(0) in 4 steps, to just above in 8.
     X, y = np.array([[1.0, 2], [1, -2]]), rng.uniform(50, 90) * np.array([1.2, 0.8])

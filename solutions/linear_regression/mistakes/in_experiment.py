@@ -49,6 +49,7 @@ def experiment(
     design=[
         lambda rows, training, everything: standardised(rows, everything, everything),
         lambda rows, training, everything: standardised(rows, rows, everything),
+        lambda rows, own, X: add_intercept(4 * (rows - own.mean(axis=0)) / np.ptp(X, axis=0)),
     ],
 )
 @mistake(
@@ -79,9 +80,14 @@ def trains_on_all(X: Array, y: Array, train: Array, test: Array) -> Report:
     return experiment(X, y, np.r_[train, test], test)
 
 
-@mistake(QUESTION, "data-leakage", "You choose the rate by the test error. What else can decide?")
-def tuned_on_test(X: Array, y: Array, train: Array, test: Array) -> Report:
-    reports = [experiment(X, y, train, test, alpha=alpha) for alpha in (0.1, 0.3)]
+@mistake(
+    QUESTION,
+    "data-leakage",
+    "You choose the rate by the test error. What else can decide?",
+    rates=[(0.1, 0.3), (0.3, 0.2, 0.25), (0.0005, 0.007, 0.3)],
+)
+def tuned_on_test(X: Array, y: Array, train: Array, test: Array, rates: list[float]) -> Report:
+    reports = [experiment(X, y, train, test, alpha=alpha) for alpha in rates]
     return min(reports, key=lambda report: report["rmse"])
 
 
