@@ -24,7 +24,7 @@ class Attempt:
     def share(self) -> Fraction:
         return sum((earned for earned, _ in self._shares), Fraction(0))
 
-    def case_results(self, points: Fraction) -> list[CaseResult]:
+    def case_results(self, points: float) -> list[CaseResult]:
         results = []
         for outcome, (earned, worth) in zip(self.outcomes, self._shares, strict=True):
             verdict: Any = "passed" if not outcome.failure else "blemished"
@@ -34,7 +34,7 @@ class Attempt:
                 verdict = "failed"
             elif worth and not earned:
                 verdict = "not-counted"
-            scores = as_score(worth * points), as_score(earned * points)
+            scores = round(float(worth) * points, 6), round(float(earned) * points, 6)
             results.append(CaseResult(outcome.case.title, *scores, verdict))
         return results
 

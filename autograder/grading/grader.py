@@ -91,7 +91,7 @@ class Grader:
             attempt = mark.attempt
             score += attempt.share * points
             maximum += points
-            earned, cases = as_score(attempt.share * points), attempt.case_results(points)
+            earned, cases = as_score(attempt.share * points), attempt.case_results(settings.points)
             roots = marking.root_causes(attempt.stood_in)
             questions.append(QuestionResult(name, earned, settings.points, cases, roots))
             findings += mark.findings

@@ -71,6 +71,8 @@ def _warm_up() -> None:
     for name in PRELOADED.split():
         with contextlib.suppress(ImportError):  # Python can be built without the compressors
             importlib.import_module(name)
+    for name in np.__all__:  # `from numpy import *` loads every lazy submodule
+        getattr(np, name)
     table = np.random.default_rng(0).random((4, 3))
     np.linalg.lstsq(table, table @ table.std(axis=0), rcond=None)
     np.unique(table)

@@ -149,3 +149,15 @@ def test_a_wrong_tree_is_shown_at_its_first_wrong_node(grade):
     assert "tree['right'] is at depth 1 and has 4 rows." in marked.messages
     assert "Your split is feature 0 <= 1.5" in marked.messages
     assert "The best split is feature 0 <= 3 " in marked.messages
+
+
+def test_mini_batches_are_not_full_batch_descent(grade):
+    marked = grade(
+        experiment="""
+        from gradient_descent import minibatch_gradient_descent
+        def batch_gradient_descent(X, y, start, alpha, n_iters):
+            return minibatch_gradient_descent(X, y, start, 0.05, n_iters, 32, 0)
+        """
+    )
+    assert list(marked.lost) == ["experiment.run_experiment"]
+    assert "every training row" in marked.messages

@@ -69,6 +69,8 @@ NO_INTERCEPT = Hint(
     "Houses as vectors",
 )
 BEFORE_UPDATE = Hint("history-misaligned", "Is each cost recorded after its update?")
+RESTARTS = Hint("history-misaligned", "Does history hold one descent, or several joined together?")
+NOT_FULL_BATCH = Hint(None, "Full-batch descent never does. Does each step use every training row?")
 WHOLE_NUMBERS = Hint("integer-truncation", "Is theta an array of integers? Start from floats.")
 
 
@@ -103,6 +105,15 @@ def descends_from_zero(trial: Trial) -> None:
         expected=4 * history[0],
         actual=doubled.history[0],
     )
+
+
+def descends_steadily(trial: Trial) -> None:
+    history = read_fit(trial, trial.actual).history
+    if history.min() < history[0] / 2 and np.isclose(history[2:], history[0], 1e-9, 0).any():
+        raise Failure("Your cost falls, and then jumps back to its first value.", RESTARTS)
+    late = history[len(history) // 2 :]
+    if late.max() < 2 * _lowest(trial) and np.sum(np.diff(late) > 1e-6 * late[1:]) > 3:
+        raise Failure("Near the minimum, your cost keeps going up and down.", NOT_FULL_BATCH)
 
 
 def converges(trial: Trial) -> None:

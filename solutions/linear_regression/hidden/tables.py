@@ -56,7 +56,7 @@ def experiment(rng: np.random.Generator, n_train: int, n_test: int, n: int, stee
         X, train, test = X[:, :n], order[:n_train], order[n_train:]
         if not np.ptp(X[train], axis=0).all():
             continue
-        curvatures = np.linalg.eigvalsh(np.corrcoef(X[train].T))
+        curvatures = np.linalg.eigvalsh(np.atleast_2d(np.corrcoef(X[train].T)))
         if curvatures[0] > 0.35 and steep < curvatures[-1] < 1.9:
             lowest, best, _ = best_fit(X, y, train, test)
             # Test rows from a dearer market: mirrored, they favour a model that has learnt less.

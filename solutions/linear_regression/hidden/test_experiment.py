@@ -10,14 +10,16 @@ QUESTION = "experiment.run_experiment"
 @pytest.fixture(scope="session")
 def tables(seed):
     rng = np.random.default_rng([seed, 6])
-    # Small, since these calls are most of the time that grading takes.
-    return experiment(rng, 11, 6, 3, steep=1.75), experiment(rng, 7, 4, 2, steep=1.3)
+    # Small, since these calls are most of the time that grading takes. The second has more rows
+    # than a usual mini-batch.
+    return experiment(rng, 11, 6, 3, steep=1.75), experiment(rng, 34, 4, 1, steep=0)
 
 
 @points(QUESTION, 2)
 def test_descends(student, tables):
-    """It runs gradient descent from zero, and records the cost after each iteration."""
+    """It runs full-batch gradient descent from zero, and records the cost after each iteration."""
     student.experiment.run_experiment.check(*tables[0], only="descends_from_zero")
+    student.experiment.run_experiment.check(*tables[1], only="descends_steadily")
 
 
 @points(QUESTION, 5)

@@ -94,3 +94,9 @@ def tuned_on_test(X: Array, y: Array, train: Array, test: Array, rates: list[flo
 @mistake(QUESTION, "scored-on-training-data", "You score the training rows. Which are unseen?")
 def scored_on_training(X: Array, y: Array, train: Array, test: Array) -> Report:
     return experiment(X, y, train, train) | {"y_pred": experiment(X, y, train, test)["y_pred"]}
+
+
+@mistake(QUESTION, "history-misaligned", "history holds two descents. Which one gave theta?")
+def two_descents(X: Array, y: Array, train: Array, test: Array) -> Report:
+    report = experiment(X, y, train, test)
+    return report | {"history": np.tile(report["history"], 2)}
