@@ -97,7 +97,7 @@ def scale(root: Path, jobs: int) -> None:
         students = [Submission(f"s{n:04}", hundred[n % 100].sources) for n in range(size)]
         folder, out = write_class(root / f"class{size}", students), root / f"out{size}"
         started, peak = time.perf_counter(), 0
-        command = [AUTOGRADER, "grade", LINEAR, folder, "--out", out, "-j", str(jobs)]
+        command: list[Any] = [AUTOGRADER, "grade", LINEAR, folder, "--out", out, "-j", str(jobs)]
         with psutil.Popen(command, **QUIET) as run:
             while run.poll() is None:
                 with contextlib.suppress(psutil.Error):
@@ -125,7 +125,7 @@ def commands(root: Path, jobs: int) -> None:
         assignment, work = bundled_course().assignment(name), root / name
         folder = write_class(work / "class", made_up_class(assignment, 70))
         grade = ["grade", name, folder, "--out", work / "out", "-j", jobs]
-        steps = {
+        steps: dict[str, list[Any]] = {
             "grade one": ["grade", name, folder / "s0000", "--out", work / "one"],
             "grade 70": grade,
             "grade 70, unchanged": grade,

@@ -24,7 +24,6 @@ def grade_class(grader: Grader, submissions: Iterable[Submission], jobs: int) ->
     if jobs == 1:
         yield from map(grader.grade, submissions)
         return
-    grader.close()
     gc.freeze()  # or a collection in a worker would copy every page
     waiting = iter(submissions)
     unfinished: dict[str, Submission] = {}
@@ -71,7 +70,7 @@ def _start_worker(grader: Grader) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     _grader = grader
-    _grader.reopen()
+    _grader.after_fork()
 
 
 def _exit_with_parent() -> None:

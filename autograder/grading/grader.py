@@ -45,17 +45,18 @@ class Grader:
                 if not tries_left:
                     raise
                 self.close()
-                self.reopen()
+                self._use(Sandbox(self.sandbox.home, self.sandbox.confined))
         raise AssertionError
 
+    def after_fork(self) -> None:
+        """Leave the parent's processes to the parent."""
+        self.sandbox.branch()
+        self._use(self.sandbox)
+
     def close(self) -> None:
-        """Let go of the sandbox, as is due before a fork."""
         with contextlib.suppress(SandboxFault):
             self._reference.close()
         self.sandbox.close()
-
-    def reopen(self) -> None:
-        self._use(Sandbox(self.sandbox.home, self.sandbox.confined))
 
     def _use(self, sandbox: Sandbox) -> None:
         self.sandbox = sandbox

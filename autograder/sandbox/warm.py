@@ -13,9 +13,10 @@ from pathlib import Path
 
 from autograder.errors import UserError
 
-# A request is FORK with a socket, answered by a pid; or a pid to end, answered by its exit code.
+# A request is FORK with a socket, answered by a pid; a pid to end, answered by its exit code; or
+# BRANCH with a socket, on which a copy of the warm process then answers.
 NUMBER = struct.Struct("q")
-FORK = 0
+FORK, BRANCH = 0, -1
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
@@ -43,7 +44,7 @@ class Sandbox:
         }
         mode = "confined" if confined else "unconfined"
         with theirs:
-            self._process = subprocess.Popen(
+            self._process: subprocess.Popen[bytes] | None = subprocess.Popen(
                 [sys.executable, "-m", "autograder.sandbox.zygote", str(theirs.fileno()), mode],
                 cwd=self.scratch,
                 env=environment,
@@ -74,9 +75,18 @@ class Sandbox:
     def end(self, pid: int) -> int:
         return self._request(pid, [])
 
+    def branch(self) -> None:
+        """In a fork of the owner, switch to a warm process of its own."""
+        shared, self._process = self._control, None
+        self._control, theirs = socket.socketpair()
+        # If the shared one is gone, the first request says so.
+        with shared, theirs, contextlib.suppress(OSError):
+            socket.send_fds(shared, [NUMBER.pack(BRANCH)], [theirs.fileno()])
+
     def close(self) -> None:
         self._control.close()
-        self._process.wait()
+        if self._process:
+            self._process.wait()
 
     def _request(self, number: int, descriptors: list[int]) -> int:
         assert self.method

@@ -22,7 +22,7 @@ import psutil
 
 from autograder.sandbox import wire
 from autograder.sandbox.runtime import Runtime
-from autograder.sandbox.warm import FORK, NUMBER
+from autograder.sandbox.warm import BRANCH, FORK, NUMBER
 
 # The first few link to system libraries that are out of reach later; the rest are just popular.
 PRELOADED = "zlib bz2 lzma decimal numpy.random numpy.typing copy dataclasses statistics"
@@ -51,6 +51,12 @@ def main() -> None:
     with contextlib.suppress(ConnectionError):
         while (received := socket.recv_fds(control, NUMBER.size, 1))[0]:
             (request,) = NUMBER.unpack(received[0])
+            if request == BRANCH:
+                branch = socket.socket(fileno=received[1][0])
+                if os.fork() == 0:
+                    control, branch, children = branch, control, set()
+                branch.close()
+                continue
             if request == FORK:
                 answer = os.fork()
                 if answer == 0:

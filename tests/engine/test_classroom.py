@@ -1,6 +1,7 @@
 """Grades do not depend on the number of jobs, on load, or on a process being killed."""
 
 import contextlib
+import multiprocessing
 import os
 import subprocess
 import sys
@@ -28,19 +29,19 @@ def alone(grader_for):
     return submissions, {each.student: grader.grade(each).result for each in submissions}
 
 
-@pytest.mark.parametrize("depth", [None, 1, 2], ids=["nothing", "worker", "warm process"])
-def test_several_jobs_give_the_same_results_whatever_is_killed(alone, depth):
+@pytest.mark.parametrize("victims", ["nobody", "a worker", "every warm process"])
+def test_several_jobs_give_the_same_results_whatever_is_killed(alone, victims):
     submissions, expected = alone
-    others = set(psutil.Process().children())
     results = {}
     with open_grader(ASSIGNMENT) as grader:
+        warm = psutil.Process(grader.sandbox._process.pid)
         for result, _ in grade_class(grader, reversed(submissions), jobs=3):
             results[result.student] = result
-            if depth and len(results) == 4:
-                worker = next(iter(set(psutil.Process().children()) - others))
-                victims = [worker] if depth == 1 else worker.children()
-                for victim in victims:
-                    victim.kill()
+            if len(results) == 4 and victims == "a worker":
+                multiprocessing.active_children()[0].kill()
+            if len(results) == 4 and victims == "every warm process":
+                for process in *warm.children(), warm:
+                    process.kill()
     assert results == expected
 
 

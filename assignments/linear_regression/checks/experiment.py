@@ -6,7 +6,7 @@ from autograder.checking import Example, Failure, Hint, Question, Tolerance, Tri
 from autograder.checking.compare import agree
 
 from .convergence import NO_INTERCEPT, converges, descends_from_zero, descends_steadily
-from .leakage import keeps_test_rows_out
+from .leakage import keeps_test_rows_out, locates_the_leak
 from .report import Fit, in_other_units, read_fit, same, trains_alike
 
 RAW_TEST_ROWS = Hint(
@@ -136,7 +136,15 @@ QUESTIONS = [
         "experiment.run_experiment",
         "The whole experiment",
         [Example(HOUSES, PRICES, np.array([5, 0, 8, 3, 6, 1, 7, 2]), np.array([10, 4, 11, 9]))],
-        [keeps_test_rows_out, converges, descends_from_zero, descends_steadily, predicts, scores],
+        [
+            locates_the_leak,
+            keeps_test_rows_out,
+            converges,
+            descends_from_zero,
+            descends_steadily,
+            predicts,
+            scores,
+        ],
         many_answers=True,
     )
 ]

@@ -27,6 +27,12 @@ REFITTED = Hint(
     "again on the test rows, where the training rows' mean and std should be reused?",
     "Leakage",
 )
+SOME_LEAK = Hint(
+    "data-leakage",
+    "Nothing may be learnt from the test rows. Do they reach the scaler, the descent, or the "
+    "choice of rate?",
+    "Leakage",
+)
 UNREPEATABLE = Hint(
     "keeps-state", "Is a random generator unseeded, or does a global variable carry values over?"
 )
@@ -66,19 +72,38 @@ def with_moved_rows(trial: Trial) -> tuple[Any, ...]:
 
 
 def keeps_test_rows_out(trial: Trial) -> None:
-    fit = read_fit(trial, trial.actual)
-    n_test = len(trial.args[3])
+    if moved := _what_moves(trial):
+        key, old, new = moved
+        seen = f"When only the test rows change, your {key} moves. It should not."
+        _blame(trial, read_fit(trial, trial.actual), seen, SOME_LEAK, old, new)
 
-    def after_every_change(unit: float) -> Fit:
+
+def _what_moves(trial: Trial) -> tuple[str, Any, Any] | None:
+    fit = read_fit(trial, trial.actual)
+    # A rule for stopping early may depend on the unit of y, so try again without that change.
+    for unit in 2, 1:
         theta, alpha, history, y_pred = read_fit(
             trial, trial.probe(*with_every_change(trial, unit))
         )
-        return Fit(theta / unit, alpha, history / unit**2, y_pred[:n_test] / unit)
+        # Predictions in another order are another check's business.
+        rows = len(trial.args[1]) + 2  # any more than that is no prediction at all
+        pairs = np.isclose(fit.y_pred[:rows, None], y_pred[:rows] / unit, 1e-9, 0, equal_nan=True)
+        after = theta / unit, alpha, history / unit**2
+        moved = [c for c in zip(Fit._fields, fit, after, strict=False) if not same(c[1], c[2])]
+        moved += (
+            [] if pairs.any(axis=1).all() else [("y_pred", fit.y_pred, y_pred[: len(fit.y_pred)])]
+        )
+        if not moved:
+            return None
+    return moved[0]
 
-    if all(map(same, fit, after_every_change(2))):
+
+def locates_the_leak(trial: Trial) -> None:
+    """One change at a time, to say where a leak is. Marks do not depend on it."""
+    if not _what_moves(trial):
         return
+    fit, n_test = read_fit(trial, trial.actual), len(trial.args[3])
 
-    # Something moved. Find out what moves it; the unit of y may, through a stopping rule.
     after = read_fit(trial, trial.probe(*with_mirrored_targets(trial)))
     change = "When only the test rows' targets change"
     _require_same(trial, fit, after, Fit._fields, change, TARGETS_LEAK)
@@ -93,8 +118,6 @@ def keeps_test_rows_out(trial: Trial) -> None:
     if comparable and not any(map(same, fit.y_pred, after.y_pred)):
         seen = "When only the other test rows change, the first one's prediction moves."
         _blame(trial, fit, seen, REFITTED, fit.y_pred[0], after.y_pred[0])
-
-    _require_same(trial, fit, after_every_change(1), Fit._fields[:3], change, TARGETS_LEAK)
 
 
 def _require_same(
