@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.errors import UserError
+from autograder.files import ENGINE
 from autograder.settings import (
     AssignmentSettings,
     CourseSettings,
@@ -81,9 +82,8 @@ class Course:
 
 
 def bundled_course() -> Course:
-    package = Path(__file__).resolve().parent
-    installed = package / "bundled"
-    return Course(installed if installed.is_dir() else package.parent)
+    installed = ENGINE / "bundled"
+    return Course(installed if installed.is_dir() else ENGINE.parent)
 
 
 def find_course(folder: Path | None = None) -> Course:

@@ -6,12 +6,12 @@ from pathlib import Path
 import click
 
 from autograder.authoring.made_up import class_files, read_made_up, write_sources
-from autograder.authoring.stubs import make_stubs
 from autograder.course import Assignment, bundled_course
 from autograder.errors import UserError
 from autograder.reports import write_reports
 from autograder.run import grade_folder
 from autograder.sandbox.warm import open_sandbox
+from autograder.stubs import make_stubs
 
 # Given names and trees, so that nobody takes them for real students.
 _GIVEN = "Ada Bao Cleo Dev Eli Farah Gus Hana Ivo Jun Kofi Lena Mei Noor Omar"

@@ -1,6 +1,5 @@
 """The result format, and the output folder that holds results."""
 
-import os
 from pathlib import Path
 from typing import Literal
 
@@ -8,9 +7,13 @@ import msgspec
 
 from autograder.checking.evidence import Evidence
 from autograder.errors import UserError
+from autograder.files import as_json, on_disk, write_atomically
 from autograder.plots import Plot
 
 FORMAT = 1
+GRADES_FILE = "grades.csv"
+# Kinds of finding for which nothing ran, so that an input and its answer would say nothing.
+NEVER_RAN = ("missing", "not-attempted")
 
 
 class CaseResult(msgspec.Struct):
@@ -58,23 +61,6 @@ class Result(msgspec.Struct, kw_only=True):
     suite_hash: str = ""
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{os.getpid()}.partial")
-    try:
-        partial.write_bytes(content)
-        partial.replace(path)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from error
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-def on_disk(name: str) -> str:
-    """A name for a file that is spelt in UTF-8, whatever the locale."""
-    return os.fsdecode(name.encode())
-
-
 def result_path(out: Path, student: str) -> Path:
     return out / "results" / on_disk(f"{student}.json")
 
@@ -91,8 +77,7 @@ def notebook_folder(out: Path, student: str) -> Path:
 
 def save_result(out: Path, result: Result, trace: str) -> None:
     write_atomically(trace_path(out, result.student), trace.encode(errors="replace"))
-    content = msgspec.json.format(msgspec.json.encode(result), indent=1)
-    write_atomically(result_path(out, result.student), content + b"\n")
+    write_atomically(result_path(out, result.student), as_json(result))
 
 
 def load_result(path: Path) -> Result:

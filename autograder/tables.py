@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from autograder.errors import UserError
 
@@ -168,7 +168,7 @@ def from_text(cell: str) -> str:
 
 def to_csv(rows: Iterable[Sequence[str]], style: Style) -> bytes:
     text = io.StringIO()
-    quoting = csv.QUOTE_ALL if style.quote_all else csv.QUOTE_MINIMAL
+    quoting: Final = csv.QUOTE_ALL if style.quote_all else csv.QUOTE_MINIMAL
     csv.writer(text, csv.excel, delimiter=style.separator, quoting=quoting).writerows(rows)
     return text.getvalue().encode(style.encoding)
 

@@ -1,7 +1,7 @@
 """Dates and times as people and an LMS write them. None is ever guessed."""
 
 import re
-from datetime import datetime, time
+from datetime import datetime, time, timezone
 
 from autograder.tables import tidy
 
@@ -27,6 +27,12 @@ def parse_time(cell: str, default_time: time | None = None) -> datetime:
     if default_time is None:
         raise ValueError(f"{cell!r} has no time of day. {advice}")
     return datetime.combine(one.date(), default_time, one.tzinfo)
+
+
+def parse_utc(stamp: str) -> datetime:
+    """For a system that keeps its times in UTC, and may not say so. Raises ValueError."""
+    moment = parse_time(stamp)
+    return moment if moment.tzinfo else moment.replace(tzinfo=timezone.utc)
 
 
 def _offset(name: str | None, seconds: int | None) -> int | None:

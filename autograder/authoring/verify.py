@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from autograder.authoring.made_up import class_files, read_made_up
-from autograder.authoring.stubs import make_stubs, stale_stubs
 from autograder.checking.diagnose import diagnose
 from autograder.checking.failure import Raised
 from autograder.checking.trial import Answer
@@ -16,6 +15,7 @@ from autograder.grading.key import course_imports
 from autograder.grading.student import Student
 from autograder.release import check_release
 from autograder.sandbox.program import Terms
+from autograder.stubs import make_stubs, stale_stubs
 from autograder.submission import Submission
 
 Proof = Callable[[Grader], Iterator[str]]
@@ -92,6 +92,7 @@ def data_keeps_the_rules(grader: Grader) -> Iterator[str]:
     with course_imports(grader.assignment):
         violations = importlib.import_module("rules").violations
     for name in grader.assignment.graded:
+        inputs: list[tuple[str, Sequence[Any]]]
         inputs = [("an example", e.args) for e in grader.key.questions[name].examples]
         for case in grader.suite.cases[name]:
             reference = OwnFunction(grader, name)

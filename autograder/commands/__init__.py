@@ -50,3 +50,6 @@ no_sandbox_option = click.option(
     is_flag=True,
     help="Run student code unconfined. It can then read and change whatever you can.",
 )
+folder_argument = click.argument(
+    "folder", type=click.Path(exists=True, file_okay=False, path_type=Path)
+)

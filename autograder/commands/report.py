@@ -2,11 +2,11 @@ from pathlib import Path
 
 import click
 
-from autograder.commands import jobs_option
+from autograder.commands import folder_argument, jobs_option
 
 
 @click.command()
-@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@folder_argument
 @jobs_option
 def report(folder: Path, jobs: int) -> None:
     """Write a feedback page for each student, and a class page for staff.

@@ -9,8 +9,8 @@ from autograder.commands import course_option
 @course_option
 def stubs(course: Path | None) -> None:
     """Make the students' modules again from the reference."""
-    from autograder.authoring.stubs import stale_stubs, write_stubs
     from autograder.course import find_course
+    from autograder.stubs import stale_stubs, write_stubs
 
     found = find_course(course)
     for assignment in map(found.assignment, found.names):

@@ -6,7 +6,8 @@ import click
 
 from autograder.errors import UserError
 from autograder.exports.gradebook import Upload
-from autograder.results import write_atomically
+from autograder.files import write_atomically
+from autograder.results import GRADES_FILE
 from autograder.staff import SHEET_FILE, Attention, ClassBook
 from autograder.staff.attention import announce, echo_list
 from autograder.staff.late import POLICY_FILE
@@ -19,7 +20,7 @@ _NOT_FOR_EXPORTS = (
     "staff.xlsx",
     POLICY_FILE,
     REGISTER_FILE,
-    "grades.csv",
+    GRADES_FILE,
     "results",
     "staff",
 )

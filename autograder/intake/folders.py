@@ -1,14 +1,14 @@
 """Downloads whose only clue to the student is a name: a folder or archive each, or one alone."""
 
 import contextlib
-from datetime import datetime, timezone
+from datetime import datetime
 
 from autograder.errors import UserError
 from autograder.intake.files import CLOSED_ARCHIVES, Node, Refused
 from autograder.intake.names import Wanted
 from autograder.intake.parcel import Download, Parcel, student_name
 from autograder.submission import Handin
-from autograder.times import parse_time
+from autograder.times import parse_utc
 
 TIMESTAMP = "timestamp.txt"
 
@@ -82,6 +82,5 @@ def _timestamp(folder: Node) -> datetime | None:
     for node in _inside(folder):
         if node.name == TIMESTAMP and node.size < 100:
             with contextlib.suppress(Refused, ValueError):
-                time = parse_time(node.read().decode())
-                return time if time.tzinfo else time.replace(tzinfo=timezone.utc)
+                return parse_utc(node.read().decode())
     return None

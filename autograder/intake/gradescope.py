@@ -1,6 +1,6 @@
 """A Gradescope export: a folder for each submission, and a YAML file that says whose it is."""
 
-from datetime import datetime, timezone
+from datetime import datetime
 from typing import Any
 
 import msgspec
@@ -9,7 +9,7 @@ from autograder.errors import UserError
 from autograder.intake.files import Node, printable
 from autograder.intake.parcel import Download, Parcel, student_name
 from autograder.submission import Handin, Person
-from autograder.times import parse_time
+from autograder.times import parse_utc
 
 METADATA = "submission_metadata.yml"
 
@@ -60,7 +60,6 @@ def _records(metadata: Node) -> dict[str, Record]:
 
 def _time(text: str) -> datetime | None:
     try:
-        time = parse_time(text)
+        return parse_utc(text)
     except ValueError:
         return None
-    return time if time.tzinfo else time.replace(tzinfo=timezone.utc)

@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from autograder.course import Assignment
 from autograder.intake.files import Node, Refused, walk
@@ -30,9 +30,9 @@ def plain_source(source: bytes) -> bytes:
 
 @dataclass(frozen=True)
 class Wanted:
-    assignment: str = ""
-    functions: dict[str, list[str]] = field(default_factory=dict)  # by answer module
-    stubs: dict[str, bytes] = field(default_factory=dict)
+    assignment: str
+    functions: dict[str, list[str]]  # by answer module
+    stubs: dict[str, bytes]
 
     @classmethod
     def of(cls, assignment: Assignment) -> "Wanted":

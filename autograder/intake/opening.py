@@ -26,11 +26,10 @@ class Opened(NamedTuple):
     warnings: list[str]  # for staff
 
 
-def read_submission(path: Path, assignment: Assignment | None = None) -> Submission:
-    """One student's folder or archive. Without an assignment, no file is moved or renamed."""
+def read_submission(path: Path, assignment: Assignment) -> Submission:
+    """One student's folder or archive."""
     with open_tree(path) as root:
-        wanted = Wanted.of(assignment) if assignment else Wanted()
-        return open_parcel(read_single(root).parcels[0], wanted).submission
+        return open_parcel(read_single(root).parcels[0], Wanted.of(assignment)).submission
 
 
 def open_parcel(parcel: Parcel, wanted: Wanted, preferred: Sequence[str] = ()) -> Opened:

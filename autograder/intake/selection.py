@@ -8,7 +8,6 @@ import tokenize
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 
 from autograder.intake.files import Node, Refused
 from autograder.intake.names import Wanted, module_key, plain_source
@@ -55,11 +54,8 @@ class Selection:
         self._python = [file for file in files if module_key(file.node.name)]
         self._packages = {f.folder for f in self._python if f.node.name == "__init__.py"}
         self.chosen: dict[str, File] = {}  # by the path that Python will know it by
-        if wanted.functions:
-            self._choose_answers()
-            self._choose_helpers()
-        else:
-            self._choose_everything()
+        self._choose_answers()
+        self._choose_helpers()
 
     def _choose_answers(self) -> None:
         named: dict[str, list[File]] = {module: [] for module in self._wanted.functions}
@@ -145,12 +141,6 @@ class Selection:
         if beside or elsewhere:
             found[f"{name}.py"] = beside or elsewhere
         return found
-
-    def _choose_everything(self) -> None:
-        for file in self._python:
-            top = PurePosixPath(file.path).parts[0].removesuffix(".py")
-            if top not in RESERVED and file.path.endswith(".py"):
-                self._take(file.path, [file])
 
     def _staff_choice(self, files: list[File]) -> list[File]:
         for from_top in (True, False):

@@ -1,1 +1,1 @@
-"""Working inside other tools: Jupyter, nbgrader and Gradescope."""
+"""Working inside other tools: nbgrader and Gradescope."""

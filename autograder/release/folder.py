@@ -10,17 +10,19 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from autograder.authoring.stubs import make_stubs
 from autograder.course import COURSE_FOLDERS, Assignment
 from autograder.errors import UserError
+from autograder.files import ENGINE, list_files, read_files, write_atomically, zipped
 from autograder.grading.key import Key
+from autograder.lab.notebook import write_lab
+from autograder.lab.source import LAB_SOURCE
 from autograder.local.kit import CHECKER, HANDOUT, RECORDING, imported_names, is_provided
 from autograder.local.packing import answer_cells
 from autograder.local.plotting import PLOTS
-from autograder.platforms.notebooks import write_lab
 from autograder.release.handout import TEMPLATES, Handout
-from autograder.release.leaks import ENGINE, find_leaks, read_code
+from autograder.release.leaks import find_leaks, read_code
 from autograder.release.record import record
+from autograder.stubs import make_stubs
 
 SHIPPED = ("checking", "loading", "local")
 SCAFFOLD = ("check.py", "conftest.py", "pytest.ini", "test_public.py")
@@ -41,9 +43,8 @@ def write_release(assignment: Assignment, out: Path, archive: Path | None = None
         out.mkdir(parents=True, exist_ok=True)
         shutil.copytree(folder, out, dirs_exist_ok=True)
         if archive:
-            with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as zipped:
-                for name in _files(folder):
-                    zipped.write(folder / name, f"{assignment.name}/{name}")
+            files = read_files(folder).items()
+            write_atomically(archive, zipped((f"{assignment.name}/{n}", data) for n, data in files))
     return warnings
 
 
@@ -60,15 +61,15 @@ def _build(assignment: Assignment, folder: Path) -> list[str]:
     handout = Handout(key)
     checker = folder / CHECKER
     for package in SHIPPED:
-        for name in _files(ENGINE / package):
+        for name in list_files(ENGINE / package):
             _copy(ENGINE / package / name, checker / ENGINE.name / package / name)
     _copy(ENGINE / "__init__.py", checker / ENGINE.name / "__init__.py")
-    for name in _files(assignment.public):
+    for name in list_files(assignment.public):
         path = assignment.public / name
         if name in ("checks.py", PLOTS) or name.startswith("checks/"):
             _require_imports_that_ship(path, name)
             _copy(path, checker / name)
-        elif name != "lab.md" and not (name.startswith("figures/") and name.endswith(".py")):
+        elif name != LAB_SOURCE and not (name.startswith("figures/") and name.endswith(".py")):
             _copy(path, folder / name)
     for name in SCAFFOLD:
         _copy(TEMPLATES / name, folder / name)
@@ -80,7 +81,7 @@ def _build(assignment: Assignment, folder: Path) -> list[str]:
         lab.name: answer_cells(lab.read_bytes()) for lab in set(folder.glob("*.ipynb")) - extras
     }
     record(key, handout.hints, labs).write(folder / RECORDING)
-    hashes = {name: _hash(folder / name) for name in _files(folder)}
+    hashes = {name: _hash(folder / name) for name in list_files(folder)}
     (folder / MANIFEST).write_text(json.dumps(hashes, indent=1), encoding="utf-8")
     return [
         f'Feedback says to read "{topic}", but handout.md has no such heading.'
@@ -131,7 +132,7 @@ def _require_replaceable(assignment: Assignment, out: Path, archive: Path | None
     if any(out.is_relative_to(assignment.root / folder) for folder in COURSE_FOLDERS):
         raise UserError(f"{out} is among the course's own files. Choose another folder.")
     known = _manifest(out)
-    for name in _files(out):
+    for name in list_files(out):
         if name != MANIFEST and known.get(name) != _hash(out / name):
             raise UserError(
                 f"{out / name} is not as `release` wrote it, so the folder is left alone. "
@@ -154,17 +155,7 @@ def _manifest(folder: Path) -> dict[str, str]:
         hashes = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
     except (OSError, ValueError):
         return {}
-    return {name: hashes[name] for name in _files(folder) if name in hashes}
-
-
-def _files(folder: Path) -> list[str]:
-    """Without caches and hidden files."""
-    paths = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    return sorted(
-        path.as_posix()
-        for path in paths
-        if not any(part.startswith(".") or part == "__pycache__" for part in path.parts)
-    )
+    return {name: hashes[name] for name in list_files(folder) if name in hashes}
 
 
 def _hash(path: Path) -> str:

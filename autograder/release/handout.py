@@ -22,9 +22,9 @@ from autograder.checking import Hint, Tolerance
 from autograder.course import Assignment
 from autograder.errors import UserError
 from autograder.grading.key import Key
+from autograder.lab.notebook import NOTEBOOK
+from autograder.lab.source import written_questions
 from autograder.local.plotting import PLOTS
-from autograder.platforms.lab_source import written_questions
-from autograder.platforms.notebooks import NOTEBOOK
 
 TEMPLATES = Path(__file__).with_name("templates")
 _MARKER = re.compile(r"^<!-- *(tasks|checking|task +(\S+)) *--> *$", re.MULTILINE)

@@ -13,12 +13,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from autograder.authoring.stubs import make_stubs
 from autograder.course import Assignment
 from autograder.errors import UserError
+from autograder.files import ENGINE
 from autograder.local.kit import CHECKER, parse
+from autograder.stubs import make_stubs
 
-ENGINE = Path(__file__).resolve().parents[1]
 RUN = 4  # tokens in a row that count as a match
 NEARLY_ALL = 0.85
 SHORT = 12  # with fewer tokens, code resembles other code by chance

@@ -1,14 +1,12 @@
 """Feedback for a whole class in one file, as an LMS takes it."""
 
 import difflib
-import io
 import re
-import zipfile
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from autograder.errors import UserError
+from autograder.files import zipped
 from autograder.intake import canvas
 from autograder.reports.pages import feedback_pages
 from autograder.reports.summary import letter, summary
@@ -55,7 +53,7 @@ def moodle_zip(book: ClassBook, jobs: int) -> Handback:
                 files.append((f"{folder}/feedback.html", page))
             else:
                 handback.left_out[person.name] = "grade with Moodle's worksheet as --roster"
-    handback.content = _zipped(files)
+    handback.content = zipped(files)
     return handback
 
 
@@ -76,11 +74,11 @@ def canvas_zip(book: ClassBook, jobs: int, as_html: bool) -> Handback:
         who = f"anon_{upload['anonymous']}" if upload["anonymous"] else who
         content = page
         if suffix == ".zip":
-            content = _zipped([("feedback.html", page)])
+            content = zipped([("feedback.html", page)])
         elif not as_html:
             content = _annotated(book, student, upload["file"]).encode()
         files.append((f"{who}_{upload['attachment']}_feedback{suffix}", content))
-    handback.content = _zipped(files)
+    handback.content = zipped(files)
     return handback
 
 
@@ -127,11 +125,3 @@ def _plain_name(name: str) -> str:
     """Both LMSs ignore the name, but split it at underscores, and Canvas takes digits for ids."""
     name = "".join(filter(str.isalpha, name))[:40]
     return name if name.lower() not in ("", "anon", "late") else "student"
-
-
-def _zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in files:
-            archive.writestr(name, data)
-    return content.getvalue()

@@ -3,11 +3,9 @@
 from dataclasses import dataclass
 
 from autograder.plots import Plot
-from autograder.results import Finding, QuestionResult, Result
+from autograder.results import NEVER_RAN, Finding, QuestionResult, Result
 
 MAX_PLOTS = 2
-# Nothing ran, so an input and its answer would say nothing.
-NEVER_RAN = ("missing", "not-attempted")
 
 
 @dataclass

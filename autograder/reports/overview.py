@@ -4,8 +4,8 @@ import statistics
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from autograder.reports.fixes import NEVER_RAN, diagnosis
-from autograder.results import Finding, Result
+from autograder.reports.fixes import diagnosis
+from autograder.results import NEVER_RAN, Finding, Result
 from autograder.staff import ClassBook, Student
 from autograder.staff.book import shared_key
 

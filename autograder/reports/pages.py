@@ -12,12 +12,13 @@ from urllib.parse import quote
 
 import jinja2
 
+from autograder.files import on_disk, write_atomically
 from autograder.plots import Plot
 from autograder.reports import text
 from autograder.reports.fixes import chosen_plots, diagnosis, fixes, pitfall_name
 from autograder.reports.listing import listings
 from autograder.reports.overview import Overview
-from autograder.results import on_disk, trace_path, write_atomically
+from autograder.results import trace_path
 from autograder.staff import SHEET_FILE, ClassBook, Student
 
 # Each process takes half a second to import matplotlib, so it must have this much to do.

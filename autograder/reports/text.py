@@ -40,9 +40,9 @@ def follow_through(question: QuestionResult) -> str:
     return f"marked as if {names} {'was' if verb == 'is' else 'were'} fixed"
 
 
-def source_line(result: Result, file: str, number: int) -> str:
+def _source_line(source: str, number: int) -> str:
     # Not splitlines(), which also breaks at characters that Python's line numbers ignore.
-    lines = result.sources.get(file, "").split("\n")
+    lines = source.split("\n")
     return lines[number - 1].strip()[:200] if 0 < number <= len(lines) else ""
 
 
@@ -57,18 +57,19 @@ def evidence_lines(finding: Finding) -> list[str]:
     return list(filter(None, lines))
 
 
-def finding_text(result: Result, finding: Finding) -> str:
+def finding_text(sources: dict[str, str], finding: Finding) -> str:
     """The evidence first, then the diagnosis."""
     lines = evidence_lines(finding)
     for file, number, function in finding.evidence.frames[-3:]:
-        lines.append(f"{file}, line {number}, in {function}: {source_line(result, file, number)}")
+        code = _source_line(sources.get(file, ""), number)
+        lines.append(f"{file}, line {number}, in {function}: {code}")
     return "\n".join([*lines, finding.message])
 
 
 def findings_text(result: Result, question: str) -> str:
     """What is wrong with one question, without a heading. Empty when nothing is."""
     findings = [finding for finding in result.findings if finding.question == question]
-    return "\n\n".join(finding_text(result, finding) for finding in findings)
+    return "\n\n".join(finding_text(result.sources, finding) for finding in findings)
 
 
 def question_text(result: Result, question: QuestionResult) -> str:
@@ -76,10 +77,3 @@ def question_text(result: Result, question: QuestionResult) -> str:
     parts = question.id, out_of(question.score, question.max_score), follow_through(question)
     heading = f"{MARKS[verdict(question)]} {'   '.join(filter(None, parts))}"
     return f"{heading}\n{textwrap.indent(findings_text(result, question.id), '  ')}".rstrip()
-
-
-def result_text(result: Result) -> str:
-    """The autograded part of a result: its score, its notes, and every question."""
-    score = out_of(result.score, result.max_score) if result.status == "graded" else NOT_FINAL
-    questions = "\n".join(question_text(result, question) for question in result.questions)
-    return "\n\n".join(filter(None, [f"{result.title}: {score}", *result.notes, questions])) + "\n"

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+from autograder.files import write_atomically
 from autograder.intake.selection import listed
-from autograder.results import load_result, result_path, write_atomically
+from autograder.results import load_result, result_path
 from autograder.staff import ClassBook
 from autograder.staff.register import Outcome, load_outcome
 

@@ -10,14 +10,15 @@ from pathlib import Path
 
 from autograder.course import Assignment
 from autograder.errors import UserError
-from autograder.results import write_atomically
+from autograder.files import write_atomically
+from autograder.lab.source import written_questions
+from autograder.results import GRADES_FILE, NEVER_RAN
 from autograder.staff.book import ClassBook, shared_key
 from autograder.staff.late import BLANK_POLICY, POLICY_FILE
 from autograder.staff.register import REGISTER_FILE, Register, load_register
 from autograder.staff.sheet import SHEET_FILE, blank_sheet, find_sheet
 from autograder.tables import spreadsheet
 
-GRADES_FILE = "grades.csv"
 LOCK_FILE = ".lock"
 
 
@@ -85,12 +86,11 @@ def offer_staff_files(book: ClassBook, assignment: Assignment) -> None:
         write_atomically(book.out / POLICY_FILE, BLANK_POLICY.encode())
     if find_sheet(book.out):
         return
-    from autograder.platforms.lab_source import written_questions
 
     shared: Counter[str] = Counter()
     for student in book.students:
         findings = student.outcome.findings if student.outcome else []
-        ran = (f for f in findings if f.kind not in ("missing", "not-attempted"))
+        ran = (f for f in findings if f.kind not in NEVER_RAN)
         shared.update(sorted(set(map(shared_key, ran)) - {""}))
     rows = [(student.id, student.person.name) for student in book.students]
     rows += [(key, "") for key, n in shared.most_common() if key.startswith("pitfall") or n > 1]

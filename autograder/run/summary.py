@@ -7,8 +7,8 @@ import click
 
 from autograder.course import Assignment
 from autograder.intake.parcel import Download
+from autograder.results import GRADES_FILE
 from autograder.run.changes import CHANGES_FILE
-from autograder.run.output import GRADES_FILE
 from autograder.staff import SHEET_FILE, ClassBook
 from autograder.staff.attention import announce, echo_list
 

@@ -1,6 +1,5 @@
 """Reads a download once, to record who is in it and to find whose result is out of date."""
 
-import re
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,11 +7,12 @@ from pathlib import Path
 import msgspec
 
 from autograder.course import Assignment
+from autograder.files import on_disk, write_atomically
 from autograder.intake import Refused, Wanted, open_parcel
 from autograder.intake.opening import Opened
 from autograder.intake.parcel import Download, Parcel
 from autograder.intake.selection import Ambiguous
-from autograder.results import notebook_folder, on_disk, result_path, write_atomically
+from autograder.results import notebook_folder, result_path
 from autograder.run.changes import set_aside
 from autograder.run.suite_hash import suite_hash
 from autograder.staff.book import enrol
@@ -76,8 +76,7 @@ class Survey:
                 continue
 
     def _open(self, parcel: Parcel) -> Opened:
-        choices = self._decisions[parcel.handin.student].texts.get(USE_FILES, "")
-        preferred = [choice.strip() for choice in re.split(r"[;\n]", choices) if choice.strip()]
+        preferred = self._decisions[parcel.handin.student].preferred_files
         return open_parcel(parcel, self._wanted, preferred)
 
     def _inspect(self, parcel: Parcel, entry: Entry) -> None:

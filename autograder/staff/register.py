@@ -5,7 +5,8 @@ from pathlib import Path
 import msgspec
 
 from autograder.errors import UserError
-from autograder.results import FORMAT, write_atomically
+from autograder.files import as_json, write_atomically
+from autograder.results import FORMAT
 from autograder.submission import Handin, Person
 
 REGISTER_FILE = "class.json"
@@ -81,5 +82,4 @@ def load_register(out: Path) -> Register:
 
 
 def save_register(out: Path, register: Register) -> None:
-    content = msgspec.json.format(msgspec.json.encode(register), indent=1)
-    write_atomically(out / REGISTER_FILE, content + b"\n")
+    write_atomically(out / REGISTER_FILE, as_json(register))

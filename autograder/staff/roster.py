@@ -26,17 +26,13 @@ _NOT_STUDENTS = {"pointspossible", "manualposting", "muted", "total", "average",
 
 
 def read_roster(path: Path) -> list[Person]:
-    people = [person for _, person in people_in(read_people_table(path))]
+    table = read_table(
+        path, lambda cells: not _KNOWN.isdisjoint(cells), "a name, username, email or student id"
+    )
+    people = [person for _, person in people_in(table)]
     if not people:
         raise UserError(f"{path} lists no students.")
     return people
-
-
-def read_people_table(path: Path) -> Table:
-    def is_header(cells: list[str]) -> bool:
-        return bool(_KNOWN.intersection(cells))
-
-    return read_table(path, is_header, "a name, username, email or student id")
 
 
 def people_in(table: Table) -> list[tuple[Row, Person]]:

@@ -46,6 +46,11 @@ class Decision:
     who: str = ""  # as typed
     where: str = ""
 
+    @property
+    def preferred_files(self) -> list[str]:
+        choices = map(str.strip, re.split(r"[;\n]", self.texts.get(USE_FILES, "")))
+        return list(filter(None, choices))
+
     def stamps(self) -> dict[str, str]:
         """A name for each mark that rests on the work. Editing it or the comment renews it."""
         comment = tidy(self.texts.get(COMMENT, ""))

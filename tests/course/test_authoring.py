@@ -12,10 +12,10 @@ import pytest
 
 from autograder.authoring.init import copy_course
 from autograder.authoring.made_up import write_sources
-from autograder.authoring.stubs import make_stubs
 from autograder.course import Course, bundled_course
 from autograder.errors import UserError
 from autograder.grading.grader import open_grader
+from autograder.stubs import make_stubs
 from autograder.submission import Submission
 
 GUIDE = Path(__file__).parents[2] / "instructor_guide.md"

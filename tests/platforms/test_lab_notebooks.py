@@ -8,9 +8,9 @@ import pytest
 
 from autograder.course import Course, bundled_course
 from autograder.errors import UserError
-from autograder.platforms.answers_page import read_guide
-from autograder.platforms.lab_source import Check, Code, Prose, Written, read_lab, written_questions
-from autograder.platforms.notebooks import write_lab
+from autograder.lab.answers_page import read_guide
+from autograder.lab.notebook import write_lab
+from autograder.lab.source import Check, Code, Prose, Written, read_lab, written_questions
 from autograder.release import write_release
 
 OFFLINE = """

@@ -11,7 +11,7 @@ import sysconfig
 
 import pytest
 
-from autograder.platforms.notebooks import NO_ANSWER, check_id, new_cell, role
+from autograder.lab.notebook import NO_ANSWER, check_id, new_cell, role
 from autograder.submission import Submission
 
 api = pytest.importorskip("nbgrader.api", reason="nbgrader needs Python 3.11 or later")

@@ -227,11 +227,15 @@ def test_a_probe_shows_before_and_after(autograder, work, tmp_path):
     write_reports(out)
     page = seen(raw_page(out, "leaky"))
     assert re.search(r"Before \[.*\] After \[", page) and "Expected" not in page
-    assert re.search(r"before \[.*\], after \[", text.result_text(result_of(out, "leaky")))
+    assert re.search(r"before \[.*\], after \[", plain_text(result_of(out, "leaky")))
+
+
+def plain_text(result):
+    return "\n".join(text.question_text(result, question) for question in result.questions)
 
 
 def test_plain_text(graded_once):
-    lines = text.result_text(result_of(graded_once, "Zoë #1 50%")).splitlines()
+    lines = plain_text(result_of(graded_once, "Zoë #1 50%")).splitlines()
     start = lines.index("✗ cost.mse_cost   0 / 4")
     assert lines[start + 1 : start + 3] == [
         "  X = [[1, 2], [1, 3]], y = [1, 2], theta = [0, 1]",

@@ -6,7 +6,8 @@ from typing import Any
 
 import click
 
-from autograder.commands.export._options import file_option, folder_argument
+from autograder.commands import folder_argument
+from autograder.commands.export._options import file_option
 
 _GRADEBOOK_PARAMETERS = (
     folder_argument,

@@ -2,16 +2,16 @@ from pathlib import Path
 
 import click
 
-from autograder.commands import course_option
+from autograder.commands import course_option, folder_argument
 
 
 @click.command()
-@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@folder_argument
 @course_option
 def answers(folder: Path, course: Path | None) -> None:
     """Gather the written answers in students' notebooks, by question, for TAs to read."""
     from autograder.course import find_course
-    from autograder.platforms.answers_page import write_answers_page
+    from autograder.lab.answers_page import write_answers_page
     from autograder.staff import load_class
 
     book = load_class(folder)

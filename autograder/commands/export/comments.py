@@ -2,8 +2,9 @@ from pathlib import Path
 
 import click
 
+from autograder.commands import folder_argument
 from autograder.commands.export._feedback import hand_back
-from autograder.commands.export._options import file_option, folder_argument
+from autograder.commands.export._options import file_option
 
 
 @click.command()

@@ -2,7 +2,8 @@ from pathlib import Path
 
 import click
 
-from autograder.commands.export._options import file_option, folder_argument
+from autograder.commands import folder_argument
+from autograder.commands.export._options import file_option
 
 
 @click.command()

@@ -3,9 +3,11 @@ from pathlib import Path
 
 import click
 
+from autograder.commands import folder_argument
+
 
 @click.command()
-@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@folder_argument
 @click.option(
     "--course",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
@@ -23,8 +25,8 @@ def nbgrader(folder: Path, course: Path) -> None:
             f"{course.resolve()} has no nbgrader_config.py. Give the nbgrader course with --course."
         )
     from autograder.course import find_course
-    from autograder.platforms.answers_page import write_answers_page
-    from autograder.platforms.lab_source import written_questions
+    from autograder.lab.answers_page import write_answers_page
+    from autograder.lab.source import written_questions
     from autograder.platforms.nbgrader.gradebook import export_class
     from autograder.staff import load_class
 

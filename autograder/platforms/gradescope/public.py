@@ -6,7 +6,7 @@ from autograder.checking.diagnose import diagnose
 from autograder.grading.grader import Grader
 from autograder.grading.student import Student
 from autograder.reports.text import finding_text
-from autograder.results import Finding, Result
+from autograder.results import Finding
 from autograder.sandbox.program import Program, Terms
 from autograder.submission import Submission
 
@@ -14,7 +14,7 @@ from autograder.submission import Submission
 def public_reports(grader: Grader, submission: Submission) -> dict[str, str]:
     """For each question, what its public examples show to be wrong. Empty if they pass."""
     key, assignment = grader.key, grader.assignment
-    quoted = _holding_sources(submission)
+    quoted = {name: code.decode(errors="replace") for name, code in submission.sources.items()}
     reports, calls = {}, {}
     with contextlib.closing(Program(grader.sandbox, key.code(submission.sources))) as program:
         for name in assignment.graded:
@@ -36,22 +36,3 @@ def public_reports(grader: Grader, submission: Submission) -> dict[str, str]:
 
 def _named(message: str, pitfall: str | None) -> str:
     return f"{message} [{pitfall}]" if pitfall else message
-
-
-def _holding_sources(submission: Submission) -> Result:
-    """A finding's text quotes the student's lines, which it takes from a result."""
-    sources = {name: code.decode(errors="replace") for name, code in submission.sources.items()}
-    return Result(
-        student=submission.student,
-        assignment="",
-        title="",
-        status="graded",
-        score=0,
-        max_score=0,
-        questions=[],
-        findings=[],
-        notes=[],
-        sources=sources,
-        source_hash="",
-        versions={},
-    )

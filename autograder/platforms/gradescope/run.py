@@ -3,12 +3,11 @@
 from pathlib import Path
 
 from autograder.course import Course
+from autograder.files import as_json, write_atomically
 from autograder.grading.grader import open_grader
 from autograder.intake import Refused, read_submission
-from autograder.platforms.files import as_json
 from autograder.platforms.gradescope import results_file
 from autograder.platforms.gradescope.public import public_reports
-from autograder.results import write_atomically
 
 
 def run(root: Path) -> None:

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from autograder.course import Assignment
 from autograder.errors import UserError
-from autograder.platforms.files import copy_course, copy_folder
-from autograder.platforms.notebooks import write_lab
+from autograder.files import copy_folder, write_atomically
+from autograder.lab.notebook import write_lab
+from autograder.platforms.course_copy import copy_course
 from autograder.release import write_release
-from autograder.results import write_atomically
 
 CONFIG = "nbgrader_config.py"
 # Classes are named in strings: nbgrader would shrug off a failed import here, and grade wrongly.

@@ -1,6 +1,5 @@
 """Writes a graded class into nbgrader's gradebook, as `nbgrader autograde` would have."""
 
-import re
 import shutil
 import warnings
 from dataclasses import dataclass, field
@@ -16,19 +15,18 @@ from nbgrader.utils import chdir
 
 from autograder.course import Assignment
 from autograder.errors import UserError
+from autograder.files import as_json, write_atomically
 from autograder.intake import Refused, Wanted
-from autograder.platforms.files import as_json
+from autograder.intake.folders import TIMESTAMP
+from autograder.lab.notebook import NOTEBOOK, answer_id, check_id
 from autograder.platforms.nbgrader.marked import (
     marked_cells,
     read_work,
     released_notebook,
     submitted_folder,
 )
-from autograder.platforms.notebooks import NOTEBOOK, answer_id, check_id
 from autograder.reports.text import points
-from autograder.results import write_atomically
 from autograder.staff import ClassBook, Student
-from autograder.staff.sheet import USE_FILES
 
 LAB = Path(NOTEBOOK).stem
 
@@ -89,10 +87,9 @@ class _Writer:
         folder = submitted_folder(self.directories, student.id, name)
         if not folder.is_dir():
             raise LeftOut(f"there is no {folder}.")
-        chosen = map(str.strip, re.split(r"[;\n]", student.decision.texts.get(USE_FILES, "")))
         try:
             submission, answers = read_work(
-                folder, self.wanted, self.released.cells, list(filter(None, chosen))
+                folder, self.wanted, self.released.cells, student.decision.preferred_files
             )
         except Refused as error:
             raise LeftOut(str(error)) from error
@@ -113,7 +110,7 @@ class _Writer:
             self.directories.autograded_directory, student.id, name
         )
         write_atomically(Path(target, NOTEBOOK), as_json(marked))
-        if (stamp := folder / "timestamp.txt").is_file():
+        if (stamp := folder / TIMESTAMP).is_file():
             Path(target, stamp.name).unlink(missing_ok=True)  # nbgrader leaves it read-only
             shutil.copyfile(stamp, Path(target, stamp.name))
         return waiting

@@ -13,8 +13,8 @@ from autograder.errors import UserError
 from autograder.intake import Wanted, open_parcel
 from autograder.intake.files import open_tree
 from autograder.intake.folders import read_single
-from autograder.platforms.answers import read_answers
-from autograder.platforms.notebooks import NOTEBOOK, Cell, check_id, new_cell, role
+from autograder.lab.answers import read_answers
+from autograder.lab.notebook import NOTEBOOK, Cell, check_id, new_cell, role
 from autograder.reports.text import question_text
 from autograder.results import Result
 from autograder.submission import Submission

@@ -15,13 +15,13 @@ from autograder.course import Course
 from autograder.errors import UserError
 from autograder.grading.grader import Grader, open_grader
 from autograder.intake import Wanted
+from autograder.lab.notebook import NOTEBOOK
 from autograder.platforms.nbgrader.marked import (
     marked_cells,
     read_work,
     released_notebook,
     submitted_folder,
 )
-from autograder.platforms.notebooks import NOTEBOOK
 
 Resources = dict[str, Any]
 Processed = tuple[nbformat.NotebookNode, Resources]

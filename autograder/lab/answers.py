@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from autograder.platforms.notebooks import NO_ANSWER, Cell, role
+from autograder.lab.notebook import NO_ANSWER, Cell, role
 
 MAX_ANSWER_CHARACTERS = 20_000
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from autograder.course import Assignment
-from autograder.platforms.files import as_json, copy_folder
-from autograder.platforms.lab_source import Check, Code, Part, Prose, has_lab, read_lab
+from autograder.files import as_json, copy_folder
+from autograder.lab.source import Check, Code, Part, Prose, has_lab, read_lab
 
 NOTEBOOK = "lab.ipynb"
 NO_ANSWER = "YOUR ANSWER HERE"  # what nbgrader puts in an answer cell

@@ -8,10 +8,11 @@ import jinja2
 
 from autograder.course import Assignment
 from autograder.errors import UserError
-from autograder.platforms.answers import read_answers
-from autograder.platforms.lab_source import written_questions
-from autograder.platforms.notebooks import answer_id, lab_cells
-from autograder.results import notebook_folder, write_atomically
+from autograder.files import write_atomically
+from autograder.lab.answers import read_answers
+from autograder.lab.notebook import answer_id, lab_cells
+from autograder.lab.source import written_questions
+from autograder.results import notebook_folder
 from autograder.staff import ClassBook
 
 GUIDE = "marking_guide.md"

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from autograder.course import Assignment
 from autograder.errors import UserError
 
-SOURCE = "lab.md"
+LAB_SOURCE = "lab.md"
 _BLOCK = re.compile(r"^```(\w*)([^\n]*)\n(.*?)^```[ \t]*$", re.MULTILINE | re.DOTALL)
 _ID_AND_POINTS = re.compile(r"\s+([a-z][a-z0-9-]{0,39})\s+(\d+(?:\.\d+)?)\s*")
 
@@ -38,7 +38,7 @@ Part = Prose | Code | Check | Written
 
 
 def has_lab(assignment: Assignment) -> bool:
-    return (assignment.public / SOURCE).is_file()
+    return (assignment.public / LAB_SOURCE).is_file()
 
 
 def written_questions(assignment: Assignment) -> list[Written]:
@@ -47,7 +47,7 @@ def written_questions(assignment: Assignment) -> list[Written]:
 
 def read_lab(assignment: Assignment) -> list[Part]:
     """The lab's parts in order, with exactly one check for each graded question."""
-    path = assignment.public / SOURCE
+    path = assignment.public / LAB_SOURCE
     text = f"# {assignment.settings.title}\n"
     try:
         parts = list(_parts(path.read_text(encoding="utf-8-sig") if path.is_file() else text))
