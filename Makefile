@@ -10,7 +10,7 @@ test: .venv/test
 	$(BIN)/pytest -q -n auto
 
 benchmark: .venv/benchmark
-	for part in peers commands scale; do $(BIN)/python -m benchmarks.speed $$part || exit 1; done
+	for part in peers commands scale tree; do $(BIN)/python -m benchmarks.speed $$part || exit 1; done
 
 # Assignments share module names, so mypy takes one at a time.
 lint: .venv/lint

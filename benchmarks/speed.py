@@ -20,6 +20,7 @@ from autograder.grading.key import Key
 from autograder.sandbox.warm import ONE_THREAD
 from autograder.submission import Submission
 from benchmarks import peers
+from datasets import california, districts
 
 AUTOGRADER = peers.BIN / "autograder"
 LINEAR = "linear_regression"
@@ -140,6 +141,19 @@ def commands(root: Path, jobs: int) -> None:
         write_sources(work / "release", assignment.reference_sources())
         local = seconds(run_all, [(work / "release", [peers.BIN / "pytest"])], 1)
         print(f"  {'a student runs pytest':22} {local:6.2f} s")
+
+
+@main.command()
+@click.argument("california_file", required=False)
+def tree(california_file: str | None) -> None:
+    """The reference's build_tree beside scikit-learn's, on California Housing or its stand-in."""
+    from sklearn.tree import DecisionTreeRegressor
+
+    X, y = california.load(california_file) if california_file else districts.simulated(rows=20640)
+    ours = Key(bundled_course().assignment("regression_tree")).functions["tree.build_tree"]
+    theirs = DecisionTreeRegressor(max_depth=6, min_samples_split=6, min_samples_leaf=3).fit
+    best = [min(seconds(fit, X, y) for _ in range(9)) for fit in (ours, theirs)]
+    print(f"reference {best[0]:.3f} s, scikit-learn {best[1]:.3f} s: {best[0] / best[1]:.2f}x")
 
 
 if __name__ == "__main__":

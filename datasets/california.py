@@ -3,6 +3,8 @@
 Its authors state no licence, so no copy comes with this course.
 """
 
+import math
+import re
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +20,7 @@ FEATURES = [
     "Longitude",
 ]
 _RAW_COLUMNS = "longitude, latitude, age, rooms, bedrooms, population, households, income, value"
+_FILLER = ',;\t "'  # what a spreadsheet writes for empty cells
 
 
 class Unavailable(Exception):
@@ -47,16 +50,29 @@ def _download() -> tuple[np.ndarray, np.ndarray]:
 def _read(path: Path) -> tuple[np.ndarray, np.ndarray]:
     try:
         lines = path.read_text(encoding="utf-8-sig").splitlines()
-        raw = np.loadtxt([line for line in lines if line.strip(", \t")], delimiter=",", ndmin=2)
-        longitude, latitude, age, rooms, bedrooms, people, households, income, value = raw.T
     except (OSError, ValueError) as error:
-        raise Unavailable(
-            f"{path} could not be read ({error}). It should hold nine comma-separated numbers "
-            f"on each line, and no header: {_RAW_COLUMNS}."
-        ) from error
-    in_california = (np.abs(longitude + 120) < 7) & (np.abs(latitude - 37) < 6)
-    if not (in_california.all() and np.isfinite(raw).all() and (households > 0).all()):
-        raise Unavailable(f"{path} does not hold these columns, in this order: {_RAW_COLUMNS}.")
+        raise Unavailable(f"{path} could not be read as UTF-8 text ({error}).") from error
+    rows = [
+        _district(line, f"{path}, line {number}")
+        for number, line in enumerate(lines, 1)
+        if line.strip(_FILLER)
+    ]
+    if not rows:
+        raise Unavailable(f"{path} is empty.")
+    longitude, latitude, age, rooms, bedrooms, people, households, income, value = np.array(rows).T
     per_household = [rooms / households, bedrooms / households]
     columns = [income, age, *per_household, people, people / households, latitude, longitude]
     return np.column_stack(columns), value / 100_000
+
+
+def _district(line: str, where: str) -> list[float]:
+    try:
+        row = [float(cell.strip('" ')) for cell in re.split("[,;\t]", line.rstrip(_FILLER))]
+    except ValueError:
+        row = []
+    if len(row) != 9 or not all(map(math.isfinite, row)):
+        raise Unavailable(f"{where} is {line[:100]!r}, not nine numbers: {_RAW_COLUMNS}.")
+    longitude, latitude, households = row[0], row[1], row[6]
+    if abs(longitude + 120) >= 7 or abs(latitude - 37) >= 6 or households <= 0:
+        raise Unavailable(f"{where} is no Californian district. The order is: {_RAW_COLUMNS}.")
+    return row

@@ -73,7 +73,8 @@ def _hidden(question: Question, outcome: Outcome) -> Finding:
     hint = explain(failure, hidden=True) if isinstance(failure, Raised) else failure.hint
     if isinstance(outcome.case.edge, Hint) and failure.kind == "wrong" and not failure.hint:
         hint = outcome.case.edge
-    seen = f"This hidden case fails: {outcome.case.title.rstrip('.')}. {failure.without_data()}"
+    title = outcome.case.title.rstrip(".")
+    seen = f'Your answer does not pass the hidden case "{title}". {failure.without_data()}'
     message = word(seen.strip(), hint, question)
     evidence = Evidence(frames=list(failure.frames))
     return Finding(hint.pitfall if hint else None, question.id, message, failure.kind, evidence)

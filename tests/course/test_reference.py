@@ -132,6 +132,11 @@ def test_the_california_loader(tmp_path, monkeypatch):
     path.write_text("\ufeff-121.5,38.0,20,600,120,300,100,4.5,250000\r\n\r\n,,,\r\n", "utf-8")
     X, y = california.load(path)
     assert (X.tolist(), y.tolist()) == ([[4.5, 20, 6, 1.2, 300, 3, 38, -121.5]], [2.5])
+    path.write_text('"-121.5";38;20;600;120;300;100;4.5\t250000;\n')
+    assert california.load(path)[0].tolist() == X.tolist()
+    path.write_text(path.read_text() + "#REF!,38,20,600,120,300,100,4.5,250000")
+    with pytest.raises(california.Unavailable, match="line 2 is '#REF!"):
+        california.load(path)
     for content in "4.5,20,6,1.2,300,3,38,-121.5,2.5", "1,2,3", "longitude,latitude":
         path.write_text(content)
         with pytest.raises(california.Unavailable, match="longitude, latitude"):

@@ -24,7 +24,7 @@ NOTHING_REMOVED = Hint(
 
 def shares(trial: Trial) -> None:
     numbers = as_numbers(trial.actual)
-    is_vector = numbers is not None and numbers.squeeze().ndim == 1
+    is_vector = numbers is not None and numbers.ndim > 0 and numbers.squeeze().ndim <= 1
     removes_error = trial.expected.any()
     # Zeros are a placeholder, unless they come of taking every decrease for an increase.
     if removes_error and agree(trial.actual, 0 * trial.expected, trial.tolerance):

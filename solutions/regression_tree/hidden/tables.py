@@ -14,8 +14,16 @@ Table = tuple[np.ndarray, np.ndarray]
 
 def distinct(rng: np.random.Generator, m: int, n: int) -> Table:
     """No column repeats a value, and every column matters."""
-    X = np.column_stack([rng.choice(8 * m, m, replace=False) / 4 - m / 2 for _ in range(n)])
-    return X, _targets(rng, X)
+    while True:
+        X = np.column_stack([rng.choice(8 * m, m, replace=False) / 4 - m / 2 for _ in range(n)])
+        if cuts_inside(X, y := _targets(rng, X)):
+            return X, y
+
+
+def cuts_inside(X: np.ndarray, y: np.ndarray) -> bool:
+    """A best cut at the very end is an edge case, and must not cost the ordinary ones."""
+    splits = all_splits(X, y)
+    return bool(splits[splits[:, 2].argmin(), 3] > 1)
 
 
 def repeated(rng: np.random.Generator, m: int, n: int) -> Table:
@@ -47,9 +55,11 @@ def contested(rng: np.random.Generator, n: int) -> list[Table]:
         X, y = distinct(rng, 8, n)[0], rng.exponential(3, 8)
         splits = all_splits(X, y)
         masks = [X[:, int(feature)] <= threshold for feature, threshold, *_ in splits]
-        picks = [np.argmin([rival(y[left], y[~left]) for left in masks]) for rival in rivals]
-        unbeaten = splits[picks, 2] < 1.01 * splits[:, 2].min()
-        if not unbeaten.all():
+        scores = np.array([[rival(y[left], y[~left]) for left in masks] for rival in rivals])
+        # A rival may choose only within each column, and the true error between columns.
+        picks = scores.reshape(len(rivals), n, -1).argmin(axis=2) + np.arange(n) * (len(y) - 1)
+        unbeaten = splits[picks, 2].min(axis=1) < 1.01 * splits[:, 2].min()
+        if not unbeaten.all() and cuts_inside(X, y):
             tables.append((X, y))
             rivals = list(itertools.compress(rivals, unbeaten))
     return tables

@@ -152,6 +152,7 @@ def tables(seed):
     tables = []
     for m, n, winner in (20, 4, 0), (14, 3, 1), (25, 4, 3), (5, 7, 5), (18, 1, 0):
         X, y = distinct(rng, m, n)
+        y += 12 * (y > np.median(y))
         X[:, winner] = np.argsort(np.argsort(y + rng.normal(0, 0.1, m))) * 0.75
         tables.append((X, y))
     return [*tables, *contested(rng, 2), (tables[1][0], tables[1][1] * 1e5)]

@@ -11,12 +11,13 @@ BUILD = "tree.build_tree"
 @pytest.fixture(scope="session")
 def tables(seed):
     rng = np.random.default_rng([seed, 4])
-    X, y = distinct(rng, 26, 3)
-    # Steadily rising targets split evenly, so that both sides reach every level.
-    return [(X, y, 1, 2, 1), (X, y + X[:, 0], 3, 2, 1), (*distinct(rng, 20, 2), 2, 2, 1)]
+    # Steadily rising targets split evenly, so no limit but max_depth comes into play.
+    sizes = (24, 3, 1), (36, 3, 2), (32, 2, 2)
+    tables = [(*distinct(rng, m, n), max_depth) for m, n, max_depth in sizes]
+    return [(X, y + X[:, -1], max_depth, 6, 3) for X, y, max_depth in tables]
 
 
-@points(BUILD, 7)
+@points(BUILD, 6)
 def test_splits(student, tables):
     """Every inner node makes a best split, down to max_depth."""
     for table in tables:
@@ -26,8 +27,14 @@ def test_splits(student, tables):
 @points(BUILD, 4)
 def test_statistics(student, tables):
     """Every node holds the value, n_samples and sse of its rows."""
-    for table in tables:
+    for table in tables[1:]:
         student.tree.build_tree.check(*table, only="right_statistics")
+
+
+@points(BUILD, 1, edge=True)
+def test_small_nodes(student, rng):
+    """Several levels, down to nodes of one or two rows."""
+    student.tree.build_tree.check(*distinct(rng, 22, 3), 4, 2, 1)
 
 
 def ladder(m):

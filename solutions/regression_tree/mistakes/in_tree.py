@@ -111,6 +111,13 @@ def stops_early(tree: Any, X: Array, stop: Form) -> Array:
     return predict(cut(tree, 0), X)
 
 
+@mistake(
+    PREDICT, "missing-return", "None turns into NaN in an array. Is each call's result returned?"
+)
+def lost_in_recursion(tree: Any, X: Array) -> Array:
+    return np.full(len(X), np.nan if "left" in tree else tree["value"])
+
+
 @mistake(DEPTH, "depth-off-by-one", "You are always one off. How deep is a lone leaf?", by=[1, -1])
 def depth_off_by_one(tree: Any, by: int) -> int:
     return depth(tree) + by
