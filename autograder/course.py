@@ -27,6 +27,10 @@ class Assignment:
     questions: dict[str, QuestionSettings]  # in teaching order, with those switched off
 
     @property
+    def is_bundled(self) -> bool:
+        return self.root == bundled_course().root
+
+    @property
     def public(self) -> Path:
         return self.root / "assignments" / self.name
 

@@ -24,7 +24,9 @@ class Commands(click.Group):
         if cmd_name not in self.list_commands(ctx):
             return None
         name = cmd_name.replace("-", "_")
-        return getattr(importlib.import_module(f"{self._package}.{name}"), name)
+        command = getattr(importlib.import_module(f"{self._package}.{name}"), name)
+        command.short_help = command.help.partition("\n")[0]  # or click cuts it to fit one line
+        return command
 
 
 course_option = click.option(

@@ -63,6 +63,8 @@ def _tell_class(book: ClassBook, attention: list[Attention]) -> None:
     late = [f"{student.id}: {step.detail}" for student, step in steps if step.points]
     echo_list("Late penalties", late, rest="`autograder export csv` has them all")
     announce([item for item in attention if item.kind != "timeout"])
+    if unmarked := ", ".join(book.sheet.unmarked):
+        click.echo(f"\nNot counted, since nobody has a mark for them in {SHEET_FILE}: {unmarked}.")
 
 
 def _all_final(book: ClassBook) -> bool:

@@ -1,6 +1,7 @@
 """Fills in one column of an instructor's own gradebook export."""
 
 import html
+import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -8,7 +9,7 @@ from pathlib import Path
 
 from autograder.errors import UserError
 from autograder.exports.systems import Item, System
-from autograder.staff import ClassBook, Student
+from autograder.staff import SHEET_FILE, ClassBook, Student
 from autograder.staff.book import chosen_ids
 from autograder.staff.matching import WHOSE, describe, match
 from autograder.staff.roster import NAME_HEADINGS, people_in
@@ -53,6 +54,8 @@ def fill_gradebook(
     table = read_table(path, system.recognises, f"{headings}, as {system.name}'s {system.file} has")
     item = _choose_item(table, system, book, column)
     upload = Upload(item, points or _points(table, item))
+    if points is None:
+        _refuse_scaling_over_unmarked(book, upload)
     listed = people_in(table)
     rows, people = [row.cells for row, _ in listed], [person for _, person in listed]
     known = {s.id: s for s in book.students if s.entry or s.final is not None}
@@ -124,6 +127,19 @@ def _points(table: Table, item: Item) -> float:
     if points <= 0:
         raise UserError(f"{table.path} gives the assignment {points:g} points. {advice}")
     return points
+
+
+def _refuse_scaling_over_unmarked(book: ClassBook, upload: Upload) -> None:
+    """A column that is out of exactly the full total is waiting for the written marks."""
+    unmarked = book.sheet.unmarked
+    if any(unmarked.values()) and math.isclose(
+        upload.points, book.max_score + sum(unmarked.values())
+    ):
+        raise UserError(
+            f"{upload.item.title!r} is out of {upload.points:g}, which includes written answers "
+            f"that nobody has a mark for: {', '.join(unmarked)}. Mark them in {SHEET_FILE}, or "
+            f"pass --points {upload.points:g} to scale up the other {book.max_score:g} points."
+        )
 
 
 def _same_number(one: str, other: str) -> bool:

@@ -57,6 +57,11 @@ def claim(out: Path, assignment: Assignment) -> Iterator[Register | None]:
                 f"{out} holds grades for {earlier.assignment}. "
                 f"Give {assignment.name} an --out of its own."
             )
+        if earlier and earlier.course and assignment.is_bundled:
+            raise UserError(
+                f"{out} was graded with the course in {earlier.course}, and the bundled one may "
+                "have other points and tests. Run this inside your course, or pass --course."
+            )
         for folder in ("results", "staff"):
             for partial in (out / folder).rglob(".*.partial"):
                 partial.unlink()

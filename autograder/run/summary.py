@@ -22,7 +22,9 @@ LAYOUTS = {
 def opening(download: Download, assignment: Assignment) -> str:
     layout, count = download.parcels[0].handin.layout, len(download.parcels)
     what = f"{count} submission{'s' * (count != 1)}"
-    return f"{assignment.settings.title}: {what}, {LAYOUTS.get(layout, f'from {layout}')}."
+    course = "the bundled one" if assignment.is_bundled else assignment.root
+    found = f"{assignment.settings.title}: {what}, {LAYOUTS.get(layout, f'from {layout}')}."
+    return f"{found}\nCourse: {course}"
 
 
 def close(book: ClassBook, graded: int, moved: list[str], seconds: float) -> None:

@@ -9,6 +9,7 @@ import msgspec
 from autograder.course import Assignment
 from autograder.files import on_disk, write_atomically
 from autograder.intake import Refused, Wanted, open_parcel
+from autograder.intake.files import printable
 from autograder.intake.opening import Opened
 from autograder.intake.parcel import Download, Parcel
 from autograder.intake.selection import Ambiguous
@@ -37,6 +38,7 @@ class Survey:
         self.register = Register(
             assignment.name, assignment.settings.title, points, suite_hash(assignment), []
         )
+        self.register.course = "" if assignment.is_bundled else printable(str(assignment.root))
         self.register.roster = earlier.roster if earlier else []
 
     def record(self, download: Download, roster: list[Person] | None) -> None:

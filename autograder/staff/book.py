@@ -251,6 +251,9 @@ def _class_needs(book: ClassBook) -> Iterator[Attention]:
     handed_in = [student for student in book.students if student.handin]
     counted = {s.id for s in book.students if DAYS_LATE in s.decision.numbers}
     timeless = [s for s in handed_in if not s.person.submitted and s.id not in counted]
+    if any(s.handin and s.handin.marked_late for s in handed_in):
+        # Canvas knows the deadline then. It marks late work, which is listed student by student.
+        timeless = [s for s in timeless if s.handin and s.handin.layout != "Canvas"]
     if book.policy and timeless:
         advice = f"fill in {DAYS_LATE!r} in {SHEET_FILE}"
         if any(s.handin and s.handin.layout == "Moodle" for s in timeless):

@@ -31,6 +31,7 @@ class Register(msgspec.Struct):
     entries: list[Entry]
     strays: list[str] = []  # in the download, but nobody's
     roster: list[Person] = []
+    course: str = ""  # the folder of the course that graded it; empty for the bundled one
     format: int = FORMAT
 
 

@@ -1,8 +1,9 @@
 """The staff sheet: overrides, bonuses, marks for written answers, extensions and comments."""
 
+import contextlib
 import difflib
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -76,6 +77,7 @@ class Sheet:
     decisions: list[Decision] = field(default_factory=list)
     comments: dict[str, str] = field(default_factory=dict)  # by pitfall_key or group_key, squashed
     written: dict[str, float] = field(default_factory=dict)  # points, of columns that have a mark
+    unmarked: dict[str, float] = field(default_factory=dict)  # points, of those that have none
     unread: list[str] = field(default_factory=list)  # headings of columns that mean nothing to us
 
 
@@ -96,6 +98,7 @@ def read_sheet(out: Path, questions: Mapping[str, float]) -> Sheet:
     table = read_table(path, _is_header, "a column 'student' and others beside it")
     student = table.column("student")
     columns = _columns(table, questions, sheet.unread)
+    sheet.unmarked = _unmarked(table, columns)
     for row in table.rows:
         who = from_text(row.cells[student].strip())
         decision = Decision(who=who, where=f"{path}, row {row.number}")
@@ -166,6 +169,16 @@ def _columns(
         if sum(squash(other[0]) == squash(columns[index][0]) for other in columns.values()) > 1:
             raise table.error(filled, index, "there are two columns of this name. Keep one.")
     return columns
+
+
+def _unmarked(table: Table, filled: Container[int]) -> dict[str, float]:
+    points = {}
+    for index, heading in enumerate(map(tidy, table.header)):
+        written = _WRITTEN.fullmatch(heading)
+        if written and index not in filled and not heading.startswith("#"):
+            with contextlib.suppress(ValueError):  # it is refused once it holds a mark
+                points[written[1]] = parse_number(written[2])
+    return points
 
 
 def _may_be_marks(table: Table, column: int, known: Iterable[str]) -> bool:

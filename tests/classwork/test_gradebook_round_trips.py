@@ -133,3 +133,27 @@ def test_the_plain_table_lists_the_whole_roster(out, command):
     assert table["aokafor"]["name"] == table_of(out / "grades.csv")["aokafor"]["name"] == "'=cmd()"
     assert (table["mtanaka"]["metrics.r2"], table["mtanaka"]["metrics.mae"]) == ("0", "2")
     assert "Nobody matches" in table["mtanaka"]["needs attention"]
+
+
+def test_unmarked_written_answers_are_not_made_up_by_scaling(out, command):
+    gradebook = saved(out.parent, CANVAS_GRADEBOOK.replace("50.00", "110"))
+    assert "nobody has a mark for" in command("export", "canvas", out, gradebook, status=1)
+    assert not (out / "exports").exists()
+    assert "Not counted" in command("export", "canvas", out, gradebook, "--points", "110")
+    assert rows_of(out / "exports" / "canvas.csv")[3][-1] == "107.8"
+    sheet = "student,a (out of 4),b (out of 6)\naokafor,1,{0}\nb_lindqvist,1,{0}\nmtanaka,1,{0}\n"
+    (out / "staff.csv").write_text(sheet.format(""))
+    assert "a mark for: b." in command("export", "canvas", out, gradebook, status=1)
+    (out / "staff.csv").write_text(sheet.format(2))
+    assert "Not counted" not in command("export", "canvas", out, gradebook)
+    assert rows_of(out / "exports" / "canvas.csv")[3][-1] == "101"
+
+
+@pytest.mark.parametrize("marks_late", [True, False])
+def test_canvas_settles_who_was_on_time_only_if_it_marks_anyone_late(grade, marks_late):
+    download = {n if marks_late else n.replace("_LATE", ""): c for n, c in made_up.CANVAS.items()}
+    out, _ = grade(download)
+    (out / "late.toml").write_text(POLICY)
+    (out / "staff.csv").write_text("student,days late\nlindqvistbjörn_48377,1\n", "utf-8")
+    _, said = grade(download)
+    assert ("Lateness that cannot be worked out" in said) != marks_late

@@ -194,3 +194,10 @@ def test_a_run_killed_at_ten_random_moments_ends_like_one_left_alone(tmp_path, a
     assert any(rough.glob("results/*.json"))
     autograder(*again(rough))
     assert contents(rough) == contents(calm)
+
+
+def test_the_bundled_course_does_not_replace_an_own_one(out, course, autograder, command):
+    assert f"Course: {course}" in autograder(*again(out, "--course", course)).stdout
+    before = contents(out)
+    assert f"graded with the course in {course}" in command(*again(out), status=1)
+    assert contents(out) == before

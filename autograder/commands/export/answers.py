@@ -12,7 +12,8 @@ def answers(folder: Path, course: Path | None) -> None:
     """Gather the written answers in students' notebooks, by question, for TAs to read."""
     from autograder.course import find_course
     from autograder.lab.answers_page import write_answers_page
-    from autograder.staff import load_class
+    from autograder.staff import SHEET_FILE, load_class
 
     book = load_class(folder)
-    click.echo(write_answers_page(book, find_course(course).assignment(book.assignment)))
+    page = write_answers_page(book, find_course(course).assignment(book.assignment))
+    click.echo(f"Read the answers in {page}, and type the marks into {folder / SHEET_FILE}.")
