@@ -55,7 +55,7 @@ def _read(path: Path) -> tuple[np.ndarray, np.ndarray]:
     rows = [
         _district(line, f"{path}, line {number}")
         for number, line in enumerate(lines, 1)
-        if line.strip(_FILLER)
+        if line.strip(_FILLER) and not line.startswith("# ")
     ]
     if not rows:
         raise Unavailable(f"{path} is empty.")
