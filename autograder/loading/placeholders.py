@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any
 
+import numpy as np
+
 FORBIDDEN = {"sklearn": "scikit-learn", "scipy": "SciPy"}
 IGNORED = {"matplotlib", "seaborn", "tqdm"}
 
@@ -30,10 +32,15 @@ class Inert:
             return ProgressBar(range(*args))
         if self._name == "tqdm":
             return ProgressBar(args[0] if args else keywords.get("iterable", ()))
+        if self._name == "subplots":
+            grid = dict(zip(("nrows", "ncols"), args, strict=False)) | keywords
+            axes = np.empty((grid.get("nrows", 1), grid.get("ncols", 1)), dtype=object)
+            axes.fill(blank := Inert(self._on_call, ""))
+            return blank, axes.squeeze() if axes.size > 1 else blank
         return self
 
     def __iter__(self) -> Iterator[Any]:
-        return iter((self, self))  # fig, ax = plt.subplots()
+        return iter((self, self))
 
     def __getitem__(self, key: Any) -> "Inert":
         return self

@@ -161,15 +161,14 @@ def prune(tree: Node, alpha: float) -> Node:
 
 ### BEGIN SOLUTION
 def _cheapest_subtree(node: Node, alpha: float) -> tuple[Node, float]:
-    """The pruned node and its cost. Children go first, since a weak split can hide a strong one."""
-    leaf: Node = {"value": node["value"], "n_samples": node["n_samples"], "sse": node["sse"]}
-    leaf_cost = node["sse"] + alpha
+    """The pruned node and its leaves' SSE. Children go first: a weak split can hide strong ones."""
     if "feature" in node:
-        left, left_cost = _cheapest_subtree(node["left"], alpha)
-        right, right_cost = _cheapest_subtree(node["right"], alpha)
-        if left_cost + right_cost < leaf_cost:
-            return {**node, "left": left, "right": right}, left_cost + right_cost
-    return leaf, leaf_cost
+        left, left_sse = _cheapest_subtree(node["left"], alpha)
+        right, right_sse = _cheapest_subtree(node["right"], alpha)
+        kept: Node = {**node, "left": left, "right": right}
+        if left_sse + right_sse + alpha * n_leaves(kept) < node["sse"] + alpha:
+            return kept, left_sse + right_sse
+    return {"value": node["value"], "n_samples": node["n_samples"], "sse": node["sse"]}, node["sse"]
 
 
 ### END SOLUTION

@@ -161,3 +161,49 @@ def test_mini_batches_are_not_full_batch_descent(grade):
     )
     assert list(marked.lost) == ["experiment.run_experiment"]
     assert "every training row" in marked.messages
+
+
+@pytest.mark.parametrize(
+    ("theta", "cost", "score"),
+    [
+        ("np.linalg.lstsq(X, y, rcond=None)[0]", "mse_cost(X, y, theta)", 10),
+        ("start + 1", "y.var()", 0),
+    ],
+)
+def test_an_experiment_without_descent(grade, theta, cost, score):
+    marked = grade(
+        experiment=f"""
+        from cost import mse_cost
+        def batch_gradient_descent(X, y, start, alpha, n_iters):
+            theta = {theta}
+            return theta, [{cost}]
+        """
+    )
+    assert marked.lost == {"experiment.run_experiment": score}
+
+
+def test_a_slow_sweep_is_not_a_quadratic_one(grade):
+    marked = grade(
+        "regression_tree",
+        split_search="""
+        import time
+        def best_threshold(x, y, min_samples_leaf=1, right=best_threshold):
+            end = time.process_time() + 27e-6 * len(x)
+            while time.process_time() < end:
+                pass
+            return right(x, y, min_samples_leaf)
+        """,
+    )
+    assert marked.lost == {}
+
+
+def test_a_search_of_only_some_cuts_loses_marks(grade):
+    marked = grade(
+        "regression_tree",
+        split_search="""
+        def best_threshold(x, y, min_samples_leaf=1, right=best_threshold):
+            step = 1 + len(x) // 200
+            return right(x[::step], y[::step], min_samples_leaf)
+        """,
+    )
+    assert list(marked.lost) == ["split_search.best_threshold"]

@@ -81,6 +81,9 @@ def test_prints_warnings_files_and_threads_are_free(grade):
             warnings.warn("careful", RuntimeWarning)
             np.seterr(all="raise")
             np.random.seed(1)
+            import matplotlib.pyplot as plt
+            figure, (left, middle, right) = plt.subplots(1, 3)
+            middle.plot(a, b)
             np.savetxt(os.path.join(tempfile.mkdtemp(), "log.txt"), a)
             with concurrent.futures.ThreadPoolExecutor(2) as pool:
                 return sum(pool.map(abs, tqdm(a - b))) / len(a)

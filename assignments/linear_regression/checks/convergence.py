@@ -71,6 +71,9 @@ NO_INTERCEPT = Hint(
 BEFORE_UPDATE = Hint("history-misaligned", "Is each cost recorded after its update?")
 RESTARTS = Hint("history-misaligned", "Does history hold one descent, or several joined together?")
 NOT_FULL_BATCH = Hint(None, "Full-batch descent never does. Does each step use every training row?")
+HEAD_START = Hint(
+    "ignored-start", "Does your descent start from theta = 0, with y neither centred nor scaled?"
+)
 WHOLE_NUMBERS = Hint("integer-truncation", "Is theta an array of integers? Start from floats.")
 
 
@@ -80,9 +83,9 @@ def descends_from_zero(trial: Trial) -> None:
     history = fit.history
     if len(history) > MAX_ITERATIONS:
         raise Failure(f"history has {len(history)} values. At most {MAX_ITERATIONS} are allowed.")
-    if len(fit.theta) > X.shape[1] + 1:
+    if (surplus := len(fit.theta) - X.shape[1] - 1) != 0:
         seen = f"theta has {len(fit.theta)} entries, for {X.shape[1]} columns and an intercept."
-        raise Failure(seen, NO_INTERCEPT if len(fit.theta) == X.shape[1] + 2 else None)
+        raise Failure(seen, NO_INTERCEPT if abs(surplus) == 1 else None)
     if not fit.theta.any():
         raise Failure("theta is still all zeros.")
     if same(history[0], starting_cost(trial), 1e-13):
@@ -90,10 +93,9 @@ def descends_from_zero(trial: Trial) -> None:
         raise Failure(
             "history starts with the cost at theta = 0.", BEFORE_UPDATE if moves else None
         )
-    # From zero, only a rate of about 1 can reach the mean price in one step.
-    if history[0] < 2 * _lowest(trial) and abs(fit.alpha - 1) > 0.2:
-        hint = NO_HISTORY if len(history) == 1 else None
-        raise Failure(f"No descent from theta = 0 has J = {history[0]:.6g} after one step.", hint)
+    if len(set(history)) == 1 and not same(history[0], _lowest(trial), 0.01):
+        raise Failure("Your cost never changes.", NO_HISTORY if len(history) == 1 else None)
+    _require_a_start_from_zero(trial, fit)
     # From zero, every step is in proportion to y.
     for probe in with_every_change(trial, 2), (X, 2 * y, train_idx, test_idx):
         doubled = read_fit(trial, trial.probe(*probe))
@@ -105,6 +107,18 @@ def descends_from_zero(trial: Trial) -> None:
         expected=4 * history[0],
         actual=doubled.history[0],
     )
+
+
+def _require_a_start_from_zero(trial: Trial, fit: Fit) -> None:
+    """Only a rate of 1 can get from zero to the mean price in one step, whatever that is."""
+    X, y, train_idx, test_idx = trial.args
+    left_after_one_step = (y[train_idx].mean() * (1 - fit.alpha)) ** 2 / 2
+    # Columns that are not centred may leave less, and a larger rate may suit smaller ones.
+    if fit.alpha < 1 and fit.history[0] < 0.9 * left_after_one_step:
+        dearer = read_fit(trial, trial.probe(X, y + 1000, train_idx, test_idx))
+        if same(dearer.history[0], fit.history[0], 1e-6):
+            seen = "With 1000 added to every price, your first cost stays as it was."
+            raise Failure(seen, NO_HISTORY if len(fit.history) == 1 else HEAD_START)
 
 
 def descends_steadily(trial: Trial) -> None:
@@ -119,6 +133,8 @@ def descends_steadily(trial: Trial) -> None:
 def converges(trial: Trial) -> None:
     fit = read_fit(trial, trial.actual)
     last, lowest = fit.history[-1], _lowest(trial)
+    if same(fit.history[0], lowest, 0.01):
+        _require_a_start_from_zero(trial, fit)  # a closed form is no descent
     if not abs(last - lowest) <= 0.01 * lowest:
         seen = (
             f"With alpha = {fit.alpha:g}, your training cost goes from {starting_cost(trial):.6g} "
@@ -136,7 +152,11 @@ def _cause(trial: Trial, fit: Fit) -> Hint | None:
     history, start, lowest = fit.history, starting_cost(trial), _lowest(trial)
     if np.isnan(history[0]):  # too soon for an overflow: something was divided by zero
         return NO_INTERCEPT
-    if fit.theta.any() and (fit.theta == fit.theta.round()).all() and abs(fit.theta).max() < 1e6:
+    if (
+        len(set(fit.theta)) > 1
+        and (fit.theta == fit.theta.round()).all()
+        and abs(fit.theta).max() < 1e6
+    ):
         return WHOLE_NUMBERS
     if fit.alpha == 0 or not same(read_fit(trial, trial.repeat()).history, history):
         return None  # the probes below would blame what moves by itself

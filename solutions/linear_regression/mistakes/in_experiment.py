@@ -100,3 +100,9 @@ def scored_on_training(X: Array, y: Array, train: Array, test: Array) -> Report:
 def two_descents(X: Array, y: Array, train: Array, test: Array) -> Report:
     report = experiment(X, y, train, test)
     return report | {"history": np.tile(report["history"], 2)}
+
+
+@mistake(QUESTION, "ignored-start", "You centre y. What does the intercept have left to learn?")
+def centred_targets(X: Array, y: Array, train: Array, test: Array) -> Report:
+    report = experiment(X, y - y[train].mean(), train, test)
+    return report | {"y_pred": report["y_pred"] + y[train].mean()}

@@ -93,7 +93,9 @@ def has_tie(X: np.ndarray, y: np.ndarray, min_samples_leaf: int) -> bool:
     return False
 
 
-def experiment(rng: np.random.Generator, reference: Any, depths: list[int]) -> tuple[Any, ...]:
+def experiment(
+    rng: np.random.Generator, reference: Any, depths: list[int], winner: int
+) -> tuple[Any, ...]:
     """A tie-free table on which training, validation and test rows each favour another depth."""
     run = reference.experiment.run_experiment
     while True:
@@ -107,5 +109,5 @@ def experiment(rng: np.random.Generator, reference: Any, depths: list[int]) -> t
             report = run(X, y, train, val, test, depths)
             best, ranked = report["best_depth"], np.sort(report["val_rmse"])
             rivals = [run(X, y, train, rows, test, depths)["best_depth"] for rows in (test, train)]
-            if best not in [*rivals, depths[0], depths[-1]] and ranked[1] > 1.01 * ranked[0]:
+            if best == winner and best not in rivals and ranked[1] > 1.01 * ranked[0]:
                 return X, y, train, val, test, depths

@@ -10,7 +10,7 @@ QUESTION = "experiment.run_experiment"
 @pytest.fixture(scope="session")
 def tables(seed, reference):
     rng = np.random.default_rng([seed, 6])
-    return [experiment(rng, reference, depths) for depths in ([4, 2, 3, 1], [1, 3, 2, 5])]
+    return [experiment(rng, reference, *task) for task in (([4, 2, 3, 1], 2), ([1, 2, 3, 5], 3))]
 
 
 @points(QUESTION, 4)

@@ -44,7 +44,7 @@ def columns(seed):
     return [*tables, (tables[1][0] / 256, tables[1][1] * 1e5)]
 
 
-@points(THRESHOLD, 7)
+@points(THRESHOLD, 6.5)
 def test_threshold(student, columns):
     """The best midpoint of an unsorted column."""
     for x, y in columns:
@@ -62,6 +62,19 @@ def with_outlier(rng, end):
     x, y = column(distinct(rng, 12, 1))
     y[np.argsort(x)[end]] += 90
     return x, y
+
+
+@pytest.fixture(scope="session")
+def crowded(seed):
+    rng = np.random.default_rng([seed, 7])
+    return [distinct(rng, m, 1) for m in (310, 400)]
+
+
+@points(THRESHOLD, 0.5, edge=True)
+def test_many_candidates(student, crowded):
+    """Every one of several hundred cuts is tried."""
+    for table in crowded:
+        student.split_search.best_threshold.check(*column(table), 1, only="best_cut")
 
 
 @points(THRESHOLD, 1, edge=True)
@@ -103,7 +116,8 @@ def test_nothing_to_gain(student, rng):
     check(np.array([-1.0, 1, -3, 2]), np.array([4.0, 7, 4, 7]), 1)
 
 
-ROWS, MANY_ROWS = 24_000, 300_000
+FEW_ROWS, LONGER = 2_000, (24_000, 72_000, 300_000)
+TOO_QUICK_FOR_QUADRATIC = 4e-6  # seconds a row, from 24,000 rows on
 QUADRATIC = Hint(
     "quadratic-search",
     "Your search takes time in proportion to the square of the number of rows. Do you work out "
@@ -115,16 +129,16 @@ QUADRATIC = Hint(
 @pytest.fixture(scope="session")
 def long_column(seed):
     rng = np.random.default_rng([seed, 2])
-    return rng.permutation(MANY_ROWS) / 4, rng.normal(0, 1, MANY_ROWS)
+    return rng.permutation(LONGER[-1]) / 4, rng.normal(0, 1, LONGER[-1])
 
 
 @pytest.fixture(scope="session")
 def allowance(long_column):
-    """CPU seconds for ROWS rows: many times what a plain Python loop takes on this machine."""
+    """CPU seconds for a row: many times what a plain Python loop takes on this machine."""
     y = long_column[1][:2000]
     started = time.process_time()
     sum((y[row] - y[0]) ** 2 / (row + 1) for row in range(len(y)))
-    return max(0.6, 75 * (time.process_time() - started) * ROWS / len(y))
+    return max(25e-6, 75 * (time.process_time() - started) / len(y))
 
 
 @points(THRESHOLD, 2, edge=True)
@@ -132,16 +146,22 @@ def test_speed(student, long_column, allowance):
     """It takes O(m log m) time."""
     search = student.split_search.best_threshold
     x, y = long_column
-    search(x[:20], y[:20], 1)  # a function that hangs or raises is not thereby quadratic
-    try:
-        seconds = search.cpu_seconds(x[:ROWS], y[:ROWS], 1, limit=allowance)
-        # No quadratic search is this quick, so most correct ones are spared the long column.
-        per_row = min(3 * seconds, allowance) / ROWS
-        for rows in (3 * ROWS, MANY_ROWS) if seconds > 0.1 else ():
-            if seconds < math.inf:
-                seconds = search.cpu_seconds(x[:rows], y[:rows], 1, limit=per_row * rows)
-    except OutOfMemory:
-        seconds = math.inf
+    search(np.arange(9.0), y[:9], 1)  # a function that hangs or raises is not thereby quadratic
+
+    def per_row(rows, limit):
+        try:
+            return search.cpu_seconds(x[:rows], y[:rows], 1, limit=limit * rows) / rows
+        except OutOfMemory:
+            return math.inf
+
+    # On a short column even a quadratic search is nearly linear. A sweep that is slow there
+    # too is judged by its growth alone, which takes longer.
+    seconds = per_row(FEW_ROWS, 8 * allowance)
+    limit = 2.5 * seconds if seconds > 0.8 * allowance else allowance
+    for rows in LONGER if seconds < math.inf else ():
+        seconds = per_row(rows, limit)
+        if not TOO_QUICK_FOR_QUADRATIC < seconds < math.inf:
+            break
     if seconds == math.inf:
         raise Separate("The search is too slow on a long column.", QUADRATIC)
 

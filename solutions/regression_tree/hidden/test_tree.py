@@ -14,7 +14,7 @@ def tables(seed):
     # Steadily rising targets split evenly, so no limit but max_depth comes into play.
     sizes = (24, 3, 1), (36, 3, 2), (32, 2, 2)
     tables = [(*distinct(rng, m, n), max_depth) for m, n, max_depth in sizes]
-    return [(X, y + X[:, -1], max_depth, 6, 3) for X, y, max_depth in tables]
+    return [(X / 256, y + X[:, -1], max_depth, 6, 3) for X, y, max_depth in tables]
 
 
 @points(BUILD, 6)
@@ -115,6 +115,9 @@ def test_predict_on_threshold(student, rng, trees):
     X = rng.integers(-4, 5, (50, 4)) / 2
     X[0], X[1] = 0.5, 0.5 + 2.0**-12
     student.tree.predict.check(trees[0], X)
+    untidy = rng.uniform(0.1, 0.9)
+    rows = untidy + np.array([[-1e-4], [0], [1e-4]])
+    student.tree.predict.check(fork(0, untidy, leaf(1.5), leaf(4)), rows)
 
 
 @points("tree.predict", 1, edge=True)
