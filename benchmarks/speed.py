@@ -81,6 +81,9 @@ def against_peers(root: Path, jobs: int, size: int) -> None:
     for prepare in peers.prepare_pytest, peers.prepare_nbgrader, peers.prepare_otter:
         tool = prepare.__name__.removeprefix("prepare_")
         job = prepare(root / tool, Key(assignment), students, jobs)
+        if tool == "otter":  # spare it a slow import that is there only because of nbgrader
+            write_sources(root / "spared", {"rfc3987_syntax.py": b"raise ImportError"})
+            ENVIRONMENT["PYTHONPATH"] = str(root / "spared")
         theirs = seconds(run_all, job.commands, jobs)
         print(
             f"{tool:10} {theirs:7.1f} s  {theirs / ours:5.1f}x  ({job.passed()} questions passed)"

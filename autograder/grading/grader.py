@@ -118,7 +118,13 @@ class Grader:
 
 @contextlib.contextmanager
 def open_grader(assignment: Assignment, confined: bool = True) -> Iterator[Grader]:
-    with open_sandbox(confined) as sandbox, open_suite(Key(assignment)) as suite:
+    with open_sandbox(confined) as sandbox, grader_in(sandbox, assignment) as grader:
+        yield grader
+
+
+@contextlib.contextmanager
+def grader_in(sandbox: Sandbox, assignment: Assignment) -> Iterator[Grader]:
+    with open_suite(Key(assignment)) as suite:
         assert sandbox.method
         with contextlib.closing(Grader(suite, sandbox)) as grader:
             yield grader

@@ -38,6 +38,7 @@ class Host(abc.ABC):
         self._output = CappedOutput()
         self._functions: dict[str, Function] = {}  # the student's own, by question
         self._wrappers: dict[str, Function] = {}
+        self._unwatched: set[str] = set()  # their calls skip `_entering`, as hot loops need
 
     @abc.abstractmethod
     def running(self, path: str, line: int) -> None:
@@ -68,7 +69,11 @@ class Host(abc.ABC):
         return [(q, q.removeprefix(prefix)) for q in self._questions if q.startswith(prefix)]
 
     def _wrap(self, question: str, function: Function | None) -> Function:
+        unwatched = self._unwatched
+
         def wrapper(*args: Any, **keywords: Any) -> Any:
+            if question in unwatched and function and not keywords:
+                return function(*args)
             answer = self._entering(question) or function or self._functions.get(question)
             return (answer or self._refuse("missing", question))(*args, **keywords)
 

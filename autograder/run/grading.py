@@ -6,6 +6,7 @@ import click
 
 from autograder.results import save_result
 from autograder.run.survey import Survey
+from autograder.sandbox.warm import Sandbox, open_sandbox
 
 
 def grade_outdated(survey: Survey, jobs: int, confined: bool) -> int:
@@ -13,12 +14,18 @@ def grade_outdated(survey: Survey, jobs: int, confined: bool) -> int:
     if not survey.outdated:
         survey.commit()
         return 0
+    with open_sandbox(confined) as sandbox:
+        return _grade(survey, jobs, sandbox)
+
+
+def _grade(survey: Survey, jobs: int, sandbox: Sandbox) -> int:
+    # Imported only now, so that the sandbox warms up meanwhile.
     from autograder.grading.classroom import grade_class
-    from autograder.grading.grader import open_grader
+    from autograder.grading.grader import grader_in
 
     count, done = len(survey.outdated), 0
     try:
-        with open_grader(survey.assignment, confined) as grader:
+        with grader_in(sandbox, survey.assignment) as grader:
             survey.commit()  # only now, so that a suite that does not load disturbs nothing
             for case, error in grader.baseline.broken.items():
                 click.echo(f"STAFF ERROR in {case.item.nodeid}\n{error}", err=True)

@@ -62,6 +62,7 @@ class Runtime(Host):
     def _answer(self, call: wire.Call) -> wire.Message:
         self._call, self._refusal = call, None
         self._entered = {call.question} if call.watched else set(self._load.questions)
+        self._unwatched.clear()
         self._output.take()
         watched = call.args if call.watched else []
         before = [wire.encode(argument) for argument in watched]
@@ -90,6 +91,7 @@ class Runtime(Host):
                 self._channel.send(wire.Entered(question))
         if question in call.stand_ins:
             return functools.partial(self._ask_stand_in, question)
+        self._unwatched.add(question)
         return None
 
     def _ask_stand_in(self, question: str, /, *args: Any, **keywords: Any) -> Any:
