@@ -19,7 +19,8 @@ lint: .venv/lint
 	$(BIN)/mypy autograder benchmarks datasets
 	for folder in solutions/*/assignment.toml; do \
 		name=$$(basename $$(dirname $$folder)); \
-		$(BIN)/mypy solutions/$$name assignments/$$name/checks --exclude 'test_.*\.py' || exit 1; \
+		$(BIN)/mypy solutions/$$name assignments/$$name/checks assignments/$$name/plots.py \
+			assignments/$$name/figures --exclude 'test_.*\.py' || exit 1; \
 	done
 
 $(BIN)/python:

@@ -1,20 +1,26 @@
 """Pictures of a student's own functions at work, for `python check.py plot`."""
 
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 
-def read_houses(path):
+def read_houses(path: Path) -> tuple[np.ndarray, np.ndarray]:
     table = np.loadtxt(path, delimiter=",", skiprows=1)
     return table[:, :-1], table[:, -1]
 
 
-def _design(student, X, scaled):
+def _design(student: Callable[..., Any], X: np.ndarray, scaled: bool) -> np.ndarray:
     if scaled:
         X = student("preprocessing.apply_scaler", X, *student("preprocessing.fit_scaler", X))
     return student("cost.add_intercept", X)
 
 
-def fit(student, data, figure):
+def fit(student: Callable[..., Any], data: Path, figure: Figure) -> None:
     """Your normal_equation's line, and its residuals. They should show no pattern."""
     X, y = read_houses(data / "one_feature.csv")
     design = _design(student, X, scaled=False)
@@ -30,7 +36,7 @@ def fit(student, data, figure):
     right.set(title="Residuals", xlabel="predicted price", ylabel="prediction − price")
 
 
-def loss(student, data, figure):
+def loss(student: Callable[..., Any], data: Path, figure: Figure) -> None:
     """Your loss curves. Each should fall; small batches are quick but jittery."""
     X, y = read_houses(data / "three_features.csv")
     design, start = _design(student, X, scaled=True), np.zeros(4)
@@ -50,7 +56,7 @@ def loss(student, data, figure):
     right.legend()
 
 
-def contours(student, data, figure):
+def contours(student: Callable[..., Any], data: Path, figure: Figure) -> None:
     """Your descent on the contours of your cost, before and after scaling."""
     X, y = read_houses(data / "one_feature.csv")
     views = [
@@ -77,7 +83,7 @@ def contours(student, data, figure):
         axes.legend(loc="upper right")
 
 
-def experiment(student, data, figure):
+def experiment(student: Callable[..., Any], data: Path, figure: Figure) -> None:
     """Your run_experiment. The curve should level off, and the points lie near the diagonal."""
     X, y = read_houses(data / "three_features.csv")
     result = student("experiment.run_experiment", X, y, np.arange(240), np.arange(240, 300))
@@ -89,7 +95,7 @@ def experiment(student, data, figure):
     right.set(title=f"Test rows, RMSE {result['rmse']:.4g}", xlabel="price", ylabel="prediction")
 
 
-def _curve(axes, history, **style):
+def _curve(axes: Axes, history: Any, **style: Any) -> None:
     costs = np.ravel(history).astype(float)
     drawable = costs < 1e100  # false for NaN too
     axes.plot(np.arange(1, len(costs) + 1), np.where(drawable, costs, np.nan), **style)

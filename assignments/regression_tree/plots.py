@@ -1,18 +1,24 @@
 """Pictures of a student's own functions at work, for `python check.py plot`."""
 
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 FEATURES = "area", "distance"
 AREA, DISTANCE, PRICE = "area (m²)", "distance to the centre (km)", "price (thousands)"
 
 
-def _town(data):
+def _town(data: Path) -> tuple[np.ndarray, np.ndarray]:
     table = np.loadtxt(data / "town.csv", delimiter=",", skiprows=1)
     return table[:, :-1], table[:, -1]
 
 
-def steps(student, data, figure):
+def steps(student: Callable[..., Any], data: Path, figure: Figure) -> None:
     """Your trees on one feature. Deeper ones have more steps, until they follow every house."""
     X, y = _town(data)
     central = X[:, 1] < 3
@@ -29,7 +35,7 @@ def steps(student, data, figure):
     panels[0].set_ylabel(PRICE)
 
 
-def tree(student, data, figure):
+def tree(student: Callable[..., Any], data: Path, figure: Figure) -> None:
     """Your tree of depth 3, and the rectangle and prediction of each leaf."""
     X, y = _town(data)
     root = student("tree.build_tree", X, y, 3, 6, 3)
@@ -43,7 +49,7 @@ def tree(student, data, figure):
     plane.set(title="Darker houses cost more", xlabel=AREA, ylabel=DISTANCE)
 
 
-def depths(student, data, figure):
+def depths(student: Callable[..., Any], data: Path, figure: Figure) -> None:
     """Your run_experiment. Training error should keep falling, and validation error should not."""
     X, y = _town(data)
     limits = list(range(11))
@@ -57,7 +63,7 @@ def depths(student, data, figure):
     axes.legend()
 
 
-def _draw_node(axes, node, x, level):
+def _draw_node(axes: Axes, node: dict[str, Any], x: float, level: int) -> None:
     inner = node.get("left") is not None
     label = f"{node['value']:.0f}\n{node['n_samples']} rows"
     if inner:
@@ -70,11 +76,12 @@ def _draw_node(axes, node, x, level):
     axes.text(x, -level, label, ha="center", va="center", fontsize=9, bbox=box)
 
 
-def _draw_regions(axes, node, low, high):
+def _draw_regions(axes: Axes, node: dict[str, Any], low: Any, high: Any) -> None:
     if node.get("left") is None:
         axes.add_patch(Rectangle(low, *(high - low), fill=False))
         box = {"facecolor": "white", "edgecolor": "none", "pad": 1}
-        axes.text(*(low + high) / 2, f"{node['value']:.0f}", ha="center", va="center", bbox=box)
+        across, up = (low + high) / 2
+        axes.text(across, up, f"{node['value']:.0f}", ha="center", va="center", bbox=box)
         return
     cut = np.arange(len(low)) == node["feature"]
     _draw_regions(axes, node["left"], low, np.where(cut, node["threshold"], high))

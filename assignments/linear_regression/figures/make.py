@@ -1,9 +1,13 @@
 """Writes the data and the handout's figures. Run it with the kit installed; it is not released."""
 
 import runpy
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from autograder.course import Course
 from autograder.release.figures import write_figures, write_table
@@ -12,12 +16,12 @@ PUBLIC = Path(__file__).resolve().parents[1]
 COURSE = PUBLIC.parents[1]
 
 
-def curved(rng, rows):
+def curved(rng: np.random.Generator, rows: int) -> tuple[np.ndarray, np.ndarray]:
     area = np.linspace(40, 200, rows) + rng.uniform(-3, 3, rows)
     return area, 220 - 190 * np.exp((40 - area) / 55) + rng.normal(0, 9, rows)
 
 
-def degrees(student, data, figure):
+def degrees(student: Callable[..., Any], data: Path, figure: Figure) -> None:
     rng = np.random.default_rng(3)
     (area, price), (new_area, new_price) = curved(rng, 14), curved(rng, 30)
     grid = np.linspace(area.min(), area.max(), 400)
@@ -33,7 +37,7 @@ def degrees(student, data, figure):
     panels[0].legend(loc="lower right")
 
 
-def limits(student, data, figure):
+def limits(student: Callable[..., Any], data: Path, figure: Figure) -> None:
     rng = np.random.default_rng(1)
     left, right = figure.subplots(1, 2)
     area = np.linspace(50, 200, 20)

@@ -1,9 +1,13 @@
 """Writes the data and the handout's figures. Run it with the kit installed; it is not released."""
 
 import runpy
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from autograder.course import Course
 from autograder.release.figures import write_figures, write_table
@@ -11,7 +15,7 @@ from autograder.release.figures import write_figures, write_table
 PUBLIC = Path(__file__).resolve().parents[1]
 
 
-def town(rows=300):
+def town(rows: int = 300) -> tuple[np.ndarray, np.ndarray]:
     """A square metre is worth more within 4 km of the centre."""
     rng = np.random.default_rng(2)
     area, distance = rng.uniform(40, 200, rows).round(), rng.uniform(0.2, 10, rows).round(1)

@@ -44,7 +44,7 @@ RIVAL_CRITERIA: list[Callable[..., Any]] = [
     lambda *sides: max(y.var() * len(y) for y in sides),
     lambda *sides: sum(y.var() for y in sides),
     lambda *sides: sum(y.std() for y in sides),
-    lambda left, right: -abs(left.mean() - right.mean()),
+    lambda *sides: -np.ptp([y.mean() for y in sides]),
 ]
 
 
