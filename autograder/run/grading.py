@@ -1,12 +1,15 @@
 """Grades what is out of date, and saves each result as it ends."""
 
 import sys
+from typing import TYPE_CHECKING
 
 import click
 
 from autograder.results import save_result
 from autograder.run.survey import Survey
-from autograder.sandbox.warm import Sandbox, open_sandbox
+
+if TYPE_CHECKING:
+    from autograder.sandbox.warm import Sandbox
 
 
 def grade_outdated(survey: Survey, jobs: int, confined: bool) -> int:
@@ -14,11 +17,13 @@ def grade_outdated(survey: Survey, jobs: int, confined: bool) -> int:
     if not survey.outdated:
         survey.commit()
         return 0
+    from autograder.sandbox.warm import open_sandbox
+
     with open_sandbox(confined) as sandbox:
         return _grade(survey, jobs, sandbox)
 
 
-def _grade(survey: Survey, jobs: int, sandbox: Sandbox) -> int:
+def _grade(survey: Survey, jobs: int, sandbox: "Sandbox") -> int:
     # Imported only now, so that the sandbox warms up meanwhile.
     from autograder.grading.classroom import grade_class
     from autograder.grading.grader import grader_in
