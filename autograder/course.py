@@ -79,6 +79,8 @@ class Course:
             if not re.fullmatch(r"\w+\.\w+", question):
                 raise UserError(f'{where}: write its id as "module.function", with the quotes.')
             questions[question] = convert_settings(table, QuestionSettings, where)
+            if unknown := set(questions[question].may_call) - set(settings.questions):
+                raise UserError(f"{where}: `may_call` names {min(unknown)}, which is no question.")
         if not any(question.enabled for question in questions.values()):
             raise UserError(f"{path}: `questions` holds no question that is switched on.")
         seed = read_settings(self.root / COURSE_FILE, CourseSettings).seed

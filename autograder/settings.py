@@ -41,6 +41,7 @@ class QuestionSettings(Table, frozen=True):
     enabled: bool = True
     seconds: Seconds | None = None
     tolerance: ToleranceSettings | None = None
+    may_call: tuple[str, ...] = ()  # counts as called by the reference, for follow-through
 
 
 class AssignmentSettings(Table, frozen=True):

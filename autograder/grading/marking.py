@@ -125,6 +125,7 @@ class Marking:
             return frozenset()
         # Otherwise a wrapper around an empty function would earn that function's points.
         expected = self._baseline.calls.get(question, frozenset())
+        expected |= set(self._suite.key.assignment.questions[question].may_call)
         return frozenset(
             helper
             for helper, mark in self.marks.items()

@@ -97,6 +97,7 @@ def test_verify_finds_data_that_breaks_a_rule(course, autograder):
         ("points = 10", 'points = "ten"', "points"),
         ("points = 10", "points = -1", "points"),
         ("points = 10", "points = nan", "points"),
+        ("points = 10", 'points = 10, may_call = ["a.b"]', "may_call"),
         ("points = 10", "points = 10, enabled = false", "switched on"),
         ('"averages.weighted_mean"', "averages.weighted_mean", "with the quotes"),
         ("[questions]", "[limits]\nseconds = 0\n[questions]", "limits.seconds"),

@@ -122,3 +122,16 @@ def test_the_stand_ins_exception_is_the_students(grade):
     finding = marked.result.findings[1]
     assert (finding.question, finding.kind) == ("cost.gradient", "raised")
     assert [frame.function for frame in finding.evidence.frames] == ["gradient"]
+
+
+def test_an_extra_score_from_an_unwritten_function_costs_the_experiment_nothing(grade):
+    marked = grade(
+        metrics="def mae(a, b): raise NotImplementedError",
+        experiment="""
+        from metrics import mae
+        def run_experiment(X, y, train, test, plain=run_experiment):
+            report = plain(X, y, train, test)
+            return report | {"mae": mae(y[test], report["y_pred"])}
+        """,
+    )
+    assert marked.lost == {"metrics.mae": 0}

@@ -191,3 +191,16 @@ def summed_across(X: Array, y: Array, theta: Array, n: int) -> Array:
 )
 def broadcast_gradient(X: Array, y: Array, theta: Array, total: Form, axis: int) -> Array:
     return total((X @ theta)[:, None] - y, axis=axis) @ X / len(y)
+
+
+@mistake(
+    GRADIENT,
+    "integer-truncation",
+    "Decimals are lost. Do you add up in an array of integers?",
+    last=[np.trunc, np.positive],
+)
+def whole_sums(X: Array, y: Array, theta: Array, last: Form) -> Array:
+    sums = np.zeros(len(theta))
+    for terms in (X @ theta - y)[:, None] * X:
+        sums = np.trunc(sums + terms)
+    return last(sums / len(y))

@@ -97,3 +97,10 @@ def no_penalty(X: Array, y: Array, lam: float) -> Array:
 def smeared_penalty(X: Array, y: Array, lam: float, where: Form) -> Array:
     gram = X.T @ X
     return np.linalg.solve(gram + lam * np.fromfunction(where, gram.shape), X.T @ y)
+
+
+@mistake(
+    RIDGE, "integer-truncation", "lam loses its decimals. Is your penalty an array of integers?"
+)
+def whole_penalty(X: Array, y: Array, lam: float) -> Array:
+    return ridge(X, y, int(lam))
