@@ -107,8 +107,8 @@ def run_examples(question: Question, candidate: Candidate) -> list[Run]:
     for example in question.examples:
         trial = Trial(candidate, example.args)
         runs.append(Run(example, trial, trial.judge(question.checks)))
-        if any(failure.kind not in ("wrong", "raised") for failure in runs[-1].failures):
-            break  # more examples would only wait, or say the same
+        if any(failure.is_final for failure in runs[-1].failures):
+            break
     return runs
 
 
@@ -118,7 +118,7 @@ def _causes(question: Question, runs: list[Run]) -> list[Cause]:
     failed = [run for run in ordinary if run.errors] or [run for run in runs if run.errors]
     first = failed[0]
     failure = first.errors[0]
-    if failure.kind not in ("wrong", "raised"):
+    if failure.is_final:
         return [Cause(first, failure, failure.hint)]
     if _returns_none(failed, runs):
         return [Cause(first, Failure("Your function returned None."), RETURNS_NONE)]
@@ -190,9 +190,11 @@ def _relation(part: str, failed: list[Run], n_ordinary: int) -> Hint | None:
 
 
 def outcome_of(trial: Trial) -> Any:
-    if isinstance(trial.outcome, Answer):
-        return trial.outcome.value
-    return Raises(trial.outcome.types[0] if isinstance(trial.outcome, Raised) else "stop")
+    return trial.outcome.value if isinstance(trial.outcome, Answer) else _as_value(trial.outcome)
+
+
+def _as_value(failure: NoAnswer) -> Raises:
+    return Raises(failure.types[0] if isinstance(failure, Raised) else "stop")
 
 
 def _returns_none(failed: list[Run], runs: list[Run]) -> bool:
@@ -236,12 +238,11 @@ def _swapped(trial: Trial) -> bool:
 def _constant(runs: list[Run]) -> Hint | None:
     if len(runs) < 3 or any(isinstance(run.trial.outcome, NoAnswer) for run in runs):
         return None
-    values = [as_numbers(outcome_of(run.trial)) for run in runs]
+    outcomes = [outcome_of(run.trial) for run in runs]
+    values = [as_numbers(outcome) for outcome in outcomes]
     if all(value is not None and not value.any() for value in values):
         return PLACEHOLDER
-    if len({digest(outcome_of(run.trial)) for run in runs}) > 1 or "nan" in show(
-        outcome_of(runs[0].trial)
-    ):
+    if len(set(map(digest, outcomes))) > 1 or "nan" in show(outcomes[0]):
         return None
     # Anything can collapse to 1 or -1, but other numbers have been typed in.
     typed_in = values[0] is not None and set(values[0].flat) - {0, 1, -1, math.inf}
@@ -264,7 +265,7 @@ def _keeps_state(earliest: Run, failed: Run) -> Cause | None:
     try:
         again = trial.repeat()
     except NoAnswer as failure:
-        again = Raises(failure.types[0] if isinstance(failure, Raised) else "stop")
+        again = _as_value(failure)
     if agree(again, trial.actual, trial.tolerance):
         return None
     seen = "The first call was right. Run the same call twice to see the fault."

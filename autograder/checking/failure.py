@@ -41,6 +41,11 @@ class Failure(AssertionError):
         self.seen, self.hint, self.expected, self.actual = seen, hint, expected, actual
 
     @property
+    def is_final(self) -> bool:
+        """Whether other inputs would only wait, or say the same."""
+        return self.kind not in ("wrong", "raised")
+
+    @property
     def compared(self) -> bool:
         return self.expected is not UNSAID
 

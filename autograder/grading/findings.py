@@ -7,7 +7,7 @@ import numpy as np
 
 from autograder.checking import Failure, Hint, Question, Trial
 from autograder.checking.compare import agree
-from autograder.checking.diagnose import Diagnosis, diagnose, outcome_of, word
+from autograder.checking.diagnose import Diagnosis, diagnose, outcome_of, run_examples, word
 from autograder.checking.evidence import Evidence, gather
 from autograder.checking.exceptions import explain
 from autograder.checking.failure import Raised, Separate
@@ -83,9 +83,8 @@ def _hidden(question: Question, outcome: Outcome) -> Finding:
 def _memorised(question: Question, candidate: Candidate) -> Finding | None:
     """A finding if public examples pass, while small changes to them are not even noticed."""
     evidence = []
-    for example in question.examples:
-        failures = Trial(candidate, example.args).judge(question.checks)
-        if any(failure.kind not in ("wrong", "raised") for failure in failures):
+    for example, _, failures in run_examples(question, candidate):
+        if any(failure.is_final for failure in failures):
             return None
         if failures or example.edge:
             continue

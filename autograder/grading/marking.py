@@ -5,7 +5,7 @@ if that is not already perfect. The better run counts.
 """
 
 import traceback
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -80,14 +80,10 @@ class Marking:
 
     def root_causes(self, helpers: Iterable[str]) -> list[str]:
         """The questions to fix, so that these helpers work."""
-        roots, seen, waiting = set(), set(), list(helpers)
-        while waiting:
-            if (helper := waiting.pop()) not in seen:
-                seen.add(helper)
-                mark = self.marks[helper]
-                roots |= {helper} if mark.attempt.failed else set()
-                waiting += mark.faulty_helpers
-        return [name for name in self._suite.cases if name in roots]
+        faulty = _reachable(helpers, lambda helper: self.marks[helper].faulty_helpers)
+        return [
+            name for name in self._suite.cases if name in faulty and self.marks[name].attempt.failed
+        ]
 
     def _best_attempt(self, question: str) -> Attempt:
         attempts: list[Attempt] = []
@@ -133,13 +129,7 @@ class Marking:
         )
 
     def _in_cycle(self, question: str) -> bool:
-        reached: set[str] = set()
-        waiting = list(self._calls[question])
-        while waiting:
-            if (helper := waiting.pop()) not in reached:
-                reached.add(helper)
-                waiting += self._calls.get(helper, ())
-        return question in reached
+        return question in _reachable(self._calls[question], lambda q: self._calls.get(q, ()))
 
     def _explain(self, question: str, attempt: Attempt) -> tuple[list[Finding], bool]:
         """Diagnose with every faulty helper replaced, so that only its own faults are named."""
@@ -172,3 +162,13 @@ class Marking:
             "Fix that first."
         )
         return Finding(None, question, message, "blocked")
+
+
+def _reachable(starts: Iterable[str], callees: Callable[[str], Iterable[str]]) -> set[str]:
+    reached: set[str] = set()
+    waiting = list(starts)
+    while waiting:
+        if (question := waiting.pop()) not in reached:
+            reached.add(question)
+            waiting += callees(question)
+    return reached

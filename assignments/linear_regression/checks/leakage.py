@@ -79,23 +79,23 @@ def keeps_test_rows_out(trial: Trial) -> None:
 
 
 def _what_moves(trial: Trial) -> tuple[str, Any, Any] | None:
-    fit = read_fit(trial, trial.actual)
     # A rule for stopping early may depend on the unit of y, so try again without that change.
-    for unit in 2, 1:
-        theta, alpha, history, y_pred = read_fit(
-            trial, trial.probe(*with_every_change(trial, unit))
-        )
-        # Predictions in another order are another check's business.
-        rows = len(trial.args[1]) + 2  # any more than that is no prediction at all
-        pairs = np.isclose(fit.y_pred[:rows, None], y_pred[:rows] / unit, 1e-9, 0, equal_nan=True)
-        after = theta / unit, alpha, history / unit**2
-        moved = [c for c in zip(Fit._fields, fit, after, strict=False) if not same(c[1], c[2])]
-        moved += (
-            [] if pairs.any(axis=1).all() else [("y_pred", fit.y_pred, y_pred[: len(fit.y_pred)])]
-        )
-        if not moved:
-            return None
-    return moved[0]
+    return _first_to_move(trial, unit=2) and _first_to_move(trial, unit=1)
+
+
+def _first_to_move(trial: Trial, unit: float) -> tuple[str, Any, Any] | None:
+    fit = read_fit(trial, trial.actual)
+    after = read_fit(trial, trial.probe(*with_every_change(trial, unit)))
+    model = after.theta / unit, after.alpha, after.history / unit**2
+    for key, old, new in zip(Fit._fields, fit, model, strict=False):
+        if not same(old, new):
+            return key, old, new
+    # Predictions in another order are another check's business.
+    rows = len(trial.args[1]) + 2  # any more than that is no prediction at all
+    pairs = np.isclose(fit.y_pred[:rows, None], after.y_pred[:rows] / unit, 1e-9, 0, equal_nan=True)
+    if pairs.any(axis=1).all():
+        return None
+    return "y_pred", fit.y_pred, after.y_pred[: len(fit.y_pred)]
 
 
 def locates_the_leak(trial: Trial) -> None:
