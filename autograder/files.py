@@ -1,5 +1,6 @@
 """Listing, copying and writing our own files. Those of students are read by `intake`."""
 
+import hashlib
 import io
 import os
 import shutil
@@ -67,3 +68,13 @@ def zipped(files: Iterable[tuple[str, bytes]], executable: Container[str] = ()) 
 
 def _is_clutter(name: str) -> bool:
     return name.startswith(".") or name == "__pycache__"
+
+
+def content_hash(*parts: object) -> str:
+    return hashlib.sha256(msgspec.msgpack.encode(parts)).hexdigest()
+
+
+def write_sources(folder: Path, sources: dict[str, bytes]) -> None:
+    for name, source in sources.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(source)

@@ -7,10 +7,10 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from autograder.authoring.made_up import Label, class_files, read_made_up
 from autograder.course import bundled_course
 from autograder.grading.grader import Grader, open_grader
-from autograder.results import Result
+from autograder.grading.results import Result
+from autograder.intake.made_up import Label, class_files, read_made_up
 
 TARGETS = {"fair": 1.0, "caught": 1.0, "contained": 0.95, "named": 0.90, "precise": 0.97}
 # Those who labelled the classes did not know of these ids, so naming one counts neither way.

@@ -14,7 +14,7 @@ from cosmic_ray.plugins import get_operator, operator_names
 from autograder.course import Assignment, find_course
 from autograder.grading.classroom import grade_class
 from autograder.grading.grader import open_grader
-from autograder.submission import Submission
+from autograder.intake.submission import Submission
 
 
 def mutants(assignment: Assignment) -> Iterator[Submission]:

@@ -19,10 +19,10 @@ from typing import Any, NamedTuple
 
 import nbformat
 
-from autograder.authoring.made_up import write_sources
 from autograder.checking.values import Raises
-from autograder.grading.key import Key
-from autograder.submission import Submission
+from autograder.course.answer_key import AnswerKey
+from autograder.files import write_sources
+from autograder.intake.submission import Submission
 
 BIN = Path(sys.executable).parent
 PRELUDE = """
@@ -60,7 +60,7 @@ class Job(NamedTuple):
     passed: Callable[[], int]
 
 
-def conventional_checks(key: Key) -> dict[str, str]:
+def conventional_checks(key: AnswerKey) -> dict[str, str]:
     """One line for each question. Where many answers are right, it only makes the calls."""
     checks = {}
     for name in key.assignment.graded:
@@ -73,7 +73,7 @@ def conventional_checks(key: Key) -> dict[str, str]:
     return checks
 
 
-def prepare_pytest(root: Path, key: Key, students: list[Submission], jobs: int) -> Job:
+def prepare_pytest(root: Path, key: AnswerKey, students: list[Submission], jobs: int) -> Job:
     tests = [f"def test_{name}():\n    {line}" for name, line in conventional_checks(key).items()]
     write_sources(root, {"test_hidden.py": "\n".join([PRELUDE, *tests]).encode()})
     commands: list[tuple[Path, list[Any]]] = []
@@ -90,7 +90,7 @@ def prepare_pytest(root: Path, key: Key, students: list[Submission], jobs: int) 
     return Job(commands, passed)
 
 
-def prepare_otter(root: Path, key: Key, students: list[Submission], jobs: int) -> Job:
+def prepare_otter(root: Path, key: AnswerKey, students: list[Submission], jobs: int) -> Job:
     for name, line in conventional_checks(key).items():
         test = f"from otter.test_files import test_case\nOK_FORMAT = False\nname = {name!r}\n"
         test += f"{PRELUDE}\n@test_case(points=1)\ndef test():\n    {line}\n"
@@ -112,7 +112,7 @@ def prepare_otter(root: Path, key: Key, students: list[Submission], jobs: int) -
     return Job(commands, passed)
 
 
-def prepare_nbgrader(root: Path, key: Key, students: list[Submission], jobs: int) -> Job:
+def prepare_nbgrader(root: Path, key: AnswerKey, students: list[Submission], jobs: int) -> Job:
     """nbgrader has no parallel mode, so the class is dealt out to `jobs` copies of the course."""
     cell = {"schema_version": 3, "locked": True, "solution": False, "task": False}
     cells = [(PRELUDE, {"nbgrader": {**cell, "grade": False, "grade_id": "prelude"}})]

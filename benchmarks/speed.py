@@ -14,11 +14,12 @@ from typing import Any
 import click
 import psutil
 
-from autograder.authoring.made_up import class_files, read_made_up, write_sources
 from autograder.course import Assignment, bundled_course
-from autograder.grading.key import Key
+from autograder.course.answer_key import AnswerKey
+from autograder.files import write_sources
+from autograder.intake.made_up import class_files, read_made_up
+from autograder.intake.submission import Submission
 from autograder.sandbox.warm import ONE_THREAD
-from autograder.submission import Submission
 from benchmarks import peers
 from datasets import california, districts
 
@@ -80,7 +81,7 @@ def against_peers(root: Path, jobs: int, size: int) -> None:
     print(f"autograder {ours:7.1f} s")
     for prepare in peers.prepare_pytest, peers.prepare_nbgrader, peers.prepare_otter:
         tool = prepare.__name__.removeprefix("prepare_")
-        job = prepare(root / tool, Key(assignment), students, jobs)
+        job = prepare(root / tool, AnswerKey(assignment), students, jobs)
         if tool == "otter":  # spare it a slow import that is there only because of nbgrader
             write_sources(root / "spared", {"rfc3987_syntax.py": b"raise ImportError"})
             ENVIRONMENT["PYTHONPATH"] = str(root / "spared")
@@ -153,7 +154,7 @@ def tree(california_file: str | None) -> None:
     from sklearn.tree import DecisionTreeRegressor
 
     X, y = california.load(california_file) if california_file else districts.simulated(rows=20640)
-    ours = Key(bundled_course().assignment("regression_tree")).functions["tree.build_tree"]
+    ours = AnswerKey(bundled_course().assignment("regression_tree")).functions["tree.build_tree"]
     theirs = DecisionTreeRegressor(max_depth=6, min_samples_split=6, min_samples_leaf=3).fit
     best = [min(seconds(fit, X, y) for _ in range(9)) for fit in (ours, theirs)]
     print(f"reference {best[0]:.3f} s, scikit-learn {best[1]:.3f} s: {best[0] / best[1]:.2f}x")

@@ -8,7 +8,7 @@ import pytest
 
 from autograder.course import bundled_course
 from autograder.grading.grader import open_grader
-from autograder.submission import Submission
+from autograder.intake.submission import Submission
 
 
 @pytest.fixture(scope="session")

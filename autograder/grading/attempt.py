@@ -5,8 +5,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
+from autograder.grading.results import CaseResult
 from autograder.grading.suite import Outcome
-from autograder.results import CaseResult
 
 
 @dataclass(frozen=True)

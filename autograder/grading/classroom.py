@@ -12,7 +12,7 @@ from concurrent.futures.process import BrokenProcessPool
 
 from autograder.errors import UserError
 from autograder.grading.grader import Graded, Grader
-from autograder.submission import Submission
+from autograder.intake.submission import Submission
 
 MAX_FRUITLESS_POOLS = 5
 

@@ -13,10 +13,10 @@ from autograder.checking.exceptions import explain
 from autograder.checking.failure import Raised, Separate
 from autograder.checking.trial import Candidate
 from autograder.checking.values import digest
+from autograder.course.answer_key import AnswerKey
 from autograder.grading.attempt import Attempt
-from autograder.grading.key import Key
+from autograder.grading.results import Finding
 from autograder.grading.suite import Outcome
-from autograder.results import Finding
 
 MEMORISED = Hint(
     "hard-coded",
@@ -27,7 +27,9 @@ MEMORISED = Hint(
 NO_WORK = {"missing-return", "hard-coded", "forbidden-import"}
 
 
-def explain_loss(key: Key, candidate: Candidate, attempt: Attempt) -> tuple[list[Finding], bool]:
+def explain_loss(
+    key: AnswerKey, candidate: Candidate, attempt: Attempt
+) -> tuple[list[Finding], bool]:
     """The findings, and whether the outputs are those of a named mistake.
 
     `candidate` must run in a process that has seen no hidden input.
@@ -49,7 +51,7 @@ def explain_loss(key: Key, candidate: Candidate, attempt: Attempt) -> tuple[list
     return findings, reproduced
 
 
-def _shown(key: Key, diagnosis: Diagnosis) -> Finding:
+def _shown(key: AnswerKey, diagnosis: Diagnosis) -> Finding:
     question = diagnosis.trial.candidate.question
     try:
         with np.errstate(all="ignore"):

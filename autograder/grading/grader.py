@@ -11,14 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from autograder.course import Assignment
+from autograder.course.answer_key import AnswerKey
 from autograder.grading.attempt import as_score
-from autograder.grading.key import Key
 from autograder.grading.marking import Baseline, Marking
+from autograder.grading.results import QuestionResult, Result
 from autograder.grading.suite import Suite, open_suite
-from autograder.results import QuestionResult, Result
+from autograder.intake.submission import Submission
 from autograder.sandbox.program import Code, Program
 from autograder.sandbox.warm import Sandbox, SandboxFault, open_sandbox
-from autograder.submission import Submission
 
 TRIES = 3
 
@@ -124,7 +124,7 @@ def open_grader(assignment: Assignment, confined: bool = True) -> Iterator[Grade
 
 @contextlib.contextmanager
 def grader_in(sandbox: Sandbox, assignment: Assignment) -> Iterator[Grader]:
-    with open_suite(Key(assignment)) as suite:
+    with open_suite(AnswerKey(assignment)) as suite:
         assert sandbox.method
         with contextlib.closing(Grader(suite, sandbox)) as grader:
             yield grader

@@ -12,10 +12,10 @@ from typing import Any
 from autograder.checking.failure import TimedOut
 from autograder.grading.attempt import Attempt
 from autograder.grading.findings import explain_loss
+from autograder.grading.results import Finding
 from autograder.grading.stand_in import StandIn
 from autograder.grading.student import Student
 from autograder.grading.suite import Case, Outcome, Suite
-from autograder.results import Finding
 from autograder.sandbox.program import Program, Terms
 from autograder.sandbox.warm import SandboxFault
 

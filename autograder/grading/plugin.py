@@ -19,13 +19,13 @@ import numpy as np
 import pytest
 
 from autograder.course import Assignment, Course
-from autograder.grading.key import Key, import_folders
+from autograder.course.answer_key import AnswerKey, import_folders
 from autograder.grading.student import Function, Student, namespace
-from autograder.intake import read_submission
+from autograder.intake.opening import read_submission
 from autograder.sandbox.program import Program, Terms
 from autograder.sandbox.warm import open_sandbox
 
-KEY = pytest.StashKey[Key]()
+KEY = pytest.StashKey[AnswerKey]()
 STUDENT = pytest.StashKey[Student]()
 
 
@@ -83,12 +83,12 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
         raise item.stash[STUDENT].blemishes[0]
 
 
-def _key(session: pytest.Session) -> Key:
+def _key(session: pytest.Session) -> AnswerKey:
     if KEY not in session.config.stash:
         folders = {folder for item in session.items for folder in _assignment_folders(item.path)}
         if len(folders) != 1:
             pytest.exit("Run the hidden tests of one assignment at a time.", returncode=4)
-        session.config.stash[KEY] = Key(_assignment(folders.pop()))
+        session.config.stash[KEY] = AnswerKey(_assignment(folders.pop()))
     return session.config.stash[KEY]
 
 

@@ -13,7 +13,7 @@ from autograder.checking.failure import Raised, Stopped, TimedOut
 from autograder.checking.question import Check
 from autograder.checking.trial import Answer, Candidate
 from autograder.checking.values import Arguments, as_numbers, plain
-from autograder.grading.key import Key
+from autograder.course.answer_key import AnswerKey
 from autograder.sandbox.program import Terms
 
 MAX_STOPS = 2
@@ -38,7 +38,7 @@ class Step(NamedTuple):
 class Student:
     """A submission's functions, called on one set of terms."""
 
-    def __init__(self, key: Key, program: Callee, terms: Terms) -> None:
+    def __init__(self, key: AnswerKey, program: Callee, terms: Terms) -> None:
         self.key, self.program, self.terms = key, program, terms
         self.blemishes: list[Failure] = []  # of the running test
         self.unchecked: list[Trial] = []  # calls whose values the running test judges itself

@@ -16,9 +16,9 @@ from _pytest.config import _prepareconfig
 from autograder.checking import Failure, Hint
 from autograder.checking.failure import Raised
 from autograder.checking.values import show
+from autograder.course.answer_key import AnswerKey, course_imports
 from autograder.errors import UserError
 from autograder.grading import plugin
-from autograder.grading.key import Key, course_imports
 from autograder.grading.student import Step, Student
 from autograder.sandbox.warm import SandboxFault
 
@@ -64,7 +64,7 @@ class Outcome:
 
 
 class Suite:
-    def __init__(self, key: Key) -> None:
+    def __init__(self, key: AnswerKey) -> None:
         self.key = key
         self.cases: dict[str, list[Case]] = {name: [] for name in key.assignment.questions}
         self._passes: dict[Case, list[Step]] = {}
@@ -161,7 +161,7 @@ def _case(item: Any, question: str, weight: Any = 1, edge: bool | Hint = False) 
 
 
 @contextlib.contextmanager
-def open_suite(key: Key) -> Iterator[Suite]:
+def open_suite(key: AnswerKey) -> Iterator[Suite]:
     hidden = key.assignment.hidden
     if not hidden.is_dir():
         raise UserError(f"{hidden} is missing. It holds the hidden tests.")

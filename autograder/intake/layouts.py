@@ -3,50 +3,49 @@
 import contextlib
 import itertools
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from autograder.errors import UserError
-from autograder.intake import blackboard, brightspace, canvas, folders, gradescope, moodle
-from autograder.intake.files import MAX_DEPTH, Node, Refused, open_tree
-from autograder.intake.names import Wanted
-from autograder.intake.parcel import Download, Parcel
+from autograder.intake import folders
+from autograder.intake.archives import MAX_DEPTH, Node, Refused, open_tree
+from autograder.intake.upload import Download, DownloadFolder, DownloadReader, Upload
+from autograder.intake.wanted import Wanted
 
-SYSTEMS = (gradescope, moodle, blackboard, brightspace, canvas)
 MOST_BACKUPS = 4
 
 
 @contextlib.contextmanager
-def open_download(path: Path, wanted: Wanted) -> Iterator[Download]:
+def open_download(
+    path: Path, wanted: Wanted, readers: Sequence[DownloadReader]
+) -> Iterator[Download]:
     with open_tree(path) as root:
-        download = _as_class(root, wanted, MAX_DEPTH)
+        download = _as_class(root, wanted, readers, MAX_DEPTH)
         if download is None:
             download = _as_few(root, wanted, packed=not path.is_dir())
-        if not download.parcels:
+        if not download.uploads:
             modules = ", ".join(f"{module}.py" for module in wanted.functions)
             raise UserError(
                 f"{path} holds no submission. Give an LMS's download, a folder with a folder "
                 f"for each student, or one student's {modules}."
             )
-        yield Download(_one_each(download.parcels), download.strays, root.name)
+        yield Download(_one_each(download.uploads), download.strays, root.name)
 
 
-def _as_class(root: Node, wanted: Wanted, depth: int) -> Download | None:
+def _as_class(
+    root: Node, wanted: Wanted, readers: Sequence[DownloadReader], depth: int
+) -> Download | None:
     """None unless it is plainly a class, perhaps inside a folder or a zip of its own."""
     nodes = root.children()
-    for system in SYSTEMS:
-        if download := system.read(nodes):
+    for read in readers:
+        if download := read(DownloadFolder(root.name, nodes, wanted)):
             return download
-    if download := folders.read_nbgrader(root, nodes, wanted):
-        return download
     inner = [node for node in nodes if node.kind == "folder" or node.is_archive]
-    if {"submitted", "source"} <= {node.name for node in inner}:  # a whole nbgrader course
-        inner = [node for node in inner if node.name == "submitted"]
-    elif _holds_students(inner, wanted, nodes):
+    if _holds_students(inner, wanted, nodes):
         return folders.read_students(nodes)
     if len(inner) == 1 and depth and not inner[0].climbs and not any(map(wanted.module, nodes)):
         with contextlib.suppress(Refused):
-            return _as_class(inner[0], wanted, depth - 1)
+            return _as_class(inner[0], wanted, readers, depth - 1)
     return None
 
 
@@ -64,17 +63,17 @@ def _as_few(root: Node, wanted: Wanted, packed: bool) -> Download:
     if wanted.module(root) if alone else any(map(wanted.module, nodes)):
         return folders.read_single(root)
     students = folders.read_students(nodes)
-    own_zip = packed and len(students.parcels) == 1
+    own_zip = packed and len(students.uploads) == 1
     if own_zip or any(n.name in ("src", wanted.assignment) and wanted.within(n) for n in nodes):
         return folders.read_single(root)
     return students
 
 
-def _one_each(parcels: list[Parcel]) -> list[Parcel]:
+def _one_each(uploads: list[Upload]) -> list[Upload]:
     """Where a download names one student twice, neither submission is picked."""
     by_student = defaultdict(list)
-    for parcel in parcels:
-        by_student[parcel.handin.student].append(parcel)
+    for upload in uploads:
+        by_student[upload.handin.student].append(upload)
     for student, (first, *others) in by_student.items():
         if others:
             names = ", ".join(name for p in (first, *others) for name in p.handin.downloaded)

@@ -1,17 +1,19 @@
-"""Opens one parcel: a submission to grade, with notes on all that was forgiven or left out."""
+"""Opens one upload: a submission to grade, with notes on all that was forgiven or left out."""
 
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from autograder.course import Assignment
-from autograder.intake.files import CLOSED_ARCHIVES, Node, Refused, open_tree, walk
-from autograder.intake.folders import TIMESTAMP, read_single
-from autograder.intake.names import Wanted, module_key
-from autograder.intake.parcel import Parcel, student_name
+from autograder.files import content_hash
+from autograder.intake.archives import CLOSED_ARCHIVES, Node, Refused, open_tree, walk
+from autograder.intake.folders import read_single
 from autograder.intake.selection import File, Selection, covers, listed
-from autograder.submission import Submission, digest
+from autograder.intake.submission import Submission
+from autograder.intake.upload import Upload, student_name
+from autograder.intake.wanted import Wanted, module_key
 
+TIMESTAMP = "timestamp.txt"  # nbgrader adds this to each submission
 ALL_ATTEMPTS = "all attempts"
 MAX_NOTEBOOK_BYTES = 20 * 2**20
 MAX_NOTEBOOKS = 5
@@ -29,14 +31,14 @@ class Opened(NamedTuple):
 def read_submission(path: Path, assignment: Assignment) -> Submission:
     """One student's folder or archive."""
     with open_tree(path) as root:
-        return open_parcel(read_single(root).parcels[0], Wanted.of(assignment)).submission
+        return open_upload(read_single(root).uploads[0], Wanted.of(assignment)).submission
 
 
-def open_parcel(parcel: Parcel, wanted: Wanted, preferred: Sequence[str] = ()) -> Opened:
+def open_upload(upload: Upload, wanted: Wanted, preferred: Sequence[str] = ()) -> Opened:
     """`preferred` holds the files or folders that staff chose. Raises Refused."""
-    if parcel.refusal:
-        raise Refused(parcel.refusal)
-    latest, *earlier = parcel.newest_first()
+    if upload.refusal:
+        raise Refused(upload.refusal)
+    latest, *earlier = upload.newest_first()
     choices = [choice for choice in preferred if choice.lower() != ALL_ATTEMPTS]
     merge = len(choices) < len(preferred)
     files = _files(latest)
@@ -73,7 +75,7 @@ def open_parcel(parcel: Parcel, wanted: Wanted, preferred: Sequence[str] = ()) -
             f"that too, put {ALL_ATTEMPTS!r} in the staff sheet's 'use files'."
         )
     sources = {path: chosen[path].source for path in sorted(chosen)}
-    submission = Submission(parcel.handin.student, sources, tuple(notes))
+    submission = Submission(upload.handin.student, sources, tuple(notes))
     return Opened(submission, {name: file.node for name, file in notebooks.items()}, warnings)
 
 
@@ -119,6 +121,6 @@ def _notebooks(files: list[File]) -> dict[str, File]:
     notebooks: dict[str, File] = {}
     for file in sorted(found, key=lambda file: file.path.count("/"))[:MAX_NOTEBOOKS]:
         stem = student_name(file.node.name[: -len(".ipynb")])
-        stem += f"-{digest(file.path)[:6]}" if f"{stem}.ipynb" in notebooks else ""
+        stem += f"-{content_hash(file.path)[:6]}" if f"{stem}.ipynb" in notebooks else ""
         notebooks[f"{stem}.ipynb"] = file
     return notebooks

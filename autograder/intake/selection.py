@@ -9,9 +9,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from autograder.intake.files import Node, Refused
-from autograder.intake.names import Wanted, module_key, plain_source
-from autograder.tables import decode, squash
+from autograder.intake.archives import Node, Refused
+from autograder.intake.wanted import Wanted, module_key, plain_source
+from autograder.text import decode, squash
 
 MAX_MODULES = 200
 MAX_MODULE_BYTES = 2**20

@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from autograder.course import Assignment
-from autograder.grading.key import Key
-from autograder.local.plotting import save_plot
+from autograder.course.answer_key import AnswerKey
+from autograder.student.local.plotting import save_plot
 
 
 def write_figures(assignment: Assignment, plots: Sequence[Callable[..., None]]) -> None:
-    reference = Key(assignment).reference
+    reference = AnswerKey(assignment).reference
     for draw in plots:
         path = assignment.public / "figures" / f"{draw.__name__}.png"
         save_plot(draw, reference, assignment.public / "data", path)

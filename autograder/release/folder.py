@@ -10,21 +10,22 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from autograder.course import COURSE_FOLDERS, Assignment
+from autograder.course import Assignment
+from autograder.course.answer_key import AnswerKey
+from autograder.course.layout import COURSE_FOLDERS
+from autograder.course.stubs import make_stubs
 from autograder.errors import UserError
 from autograder.files import ENGINE, list_files, read_files, write_atomically, zipped
-from autograder.grading.key import Key
-from autograder.lab.notebook import write_lab
-from autograder.lab.source import LAB_SOURCE
-from autograder.local.kit import CHECKER, HANDOUT, RECORDING, imported_names, is_provided
-from autograder.local.packing import answer_cells
-from autograder.local.plotting import PLOTS
-from autograder.release.handout import TEMPLATES, Handout
+from autograder.release.handout import Handout
+from autograder.release.lab_notebook import TEMPLATES, write_lab
+from autograder.release.lab_source import LAB_SOURCE
 from autograder.release.leaks import find_leaks, read_code
 from autograder.release.record import record
-from autograder.stubs import make_stubs
+from autograder.student.local.folder import CHECKER, HANDOUT, RECORDING, imported_names, is_provided
+from autograder.student.local.packing import answer_cells
+from autograder.student.local.plotting import PLOTS
 
-SHIPPED = ("checking", "loading", "local")
+SHIPPED = ("checking", "student")
 SCAFFOLD = ("check.py", "conftest.py", "pytest.ini", "test_public.py")
 MANIFEST = f"{CHECKER}/manifest.json"
 
@@ -55,7 +56,7 @@ def check_release(assignment: Assignment) -> list[str]:
 
 
 def _build(assignment: Assignment, folder: Path) -> list[str]:
-    stubs, key = make_stubs(assignment), Key(assignment)
+    stubs, key = make_stubs(assignment), AnswerKey(assignment)
     if taken := set(stubs) & {*SCAFFOLD, PLOTS, "checks.py"}:
         raise UserError(f"{assignment.secret / min(taken)}: the release needs this name itself.")
     handout = Handout(key)

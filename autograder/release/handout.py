@@ -13,20 +13,18 @@ summary is "Hint for module.name".
 import html
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from string import Template
 
 from markdown_it import MarkdownIt
 
 from autograder.checking import Hint, Tolerance
 from autograder.course import Assignment
+from autograder.course.answer_key import AnswerKey
 from autograder.errors import UserError
-from autograder.grading.key import Key
-from autograder.lab.notebook import NOTEBOOK
-from autograder.lab.source import written_questions
-from autograder.local.plotting import PLOTS
+from autograder.release.lab_notebook import NOTEBOOK, TEMPLATES
+from autograder.release.lab_source import written_questions
+from autograder.student.local.plotting import PLOTS
 
-TEMPLATES = Path(__file__).with_name("templates")
 _MARKER = re.compile(r"^<!-- *(tasks|checking|task +(\S+)) *--> *$", re.MULTILINE)
 _HINT = re.compile(r"<summary>Hint for (\S+?)</summary>(.*?)</details>", re.DOTALL)
 _SECTIONS = {"tasks": "The tasks", "checking": "Checking and handing in"}
@@ -34,7 +32,7 @@ _markdown = MarkdownIt("commonmark").enable("table")
 
 
 class Handout:
-    def __init__(self, key: Key) -> None:
+    def __init__(self, key: AnswerKey) -> None:
         self._key, self._assignment = key, key.assignment
         self._path = key.assignment.public / "handout.md"
         try:

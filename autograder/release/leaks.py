@@ -14,10 +14,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from autograder.course import Assignment
+from autograder.course.stubs import make_stubs
 from autograder.errors import UserError
 from autograder.files import ENGINE
-from autograder.local.kit import CHECKER, parse
-from autograder.stubs import make_stubs
+from autograder.student.local.folder import CHECKER, parse
 
 RUN = 4  # tokens in a row that count as a match
 NEARLY_ALL = 0.85
@@ -25,7 +25,7 @@ SHORT = 12  # with fewer tokens, code resembles other code by chance
 GUESSABLE_SEED = 100_000  # a smaller number turns up in any table
 
 Tokens = list[str]
-Run = tuple[str, ...]
+Phrase = tuple[str, ...]
 
 
 class Secret(NamedTuple):
@@ -95,10 +95,10 @@ def _tokens(text: str) -> Tokens:
     return re.findall(r"\w+|\S", without_comments)
 
 
-def _found(secrets: list[Secret], runs: set[Run], text: str) -> Iterator[str]:
+def _found(secrets: list[Secret], runs: set[Phrase], text: str) -> Iterator[str]:
     # A solution that is commented out is a solution still.
     for tokens in _tokens(text), _tokens(text.replace("#", " ")):
-        places: dict[Run, list[int]] = {}
+        places: dict[Phrase, list[int]] = {}
         for place, run in enumerate(_runs(tokens)):
             if run in runs:
                 places.setdefault(run, []).append(place)
@@ -107,11 +107,11 @@ def _found(secrets: list[Secret], runs: set[Run], text: str) -> Iterator[str]:
             return
 
 
-def _runs(tokens: Tokens) -> Iterator[Run]:
+def _runs(tokens: Tokens) -> Iterator[Phrase]:
     return zip(*(tokens[start:] for start in range(RUN)), strict=False)
 
 
-def _appears(secret: Tokens, places: dict[Run, list[int]]) -> bool:
+def _appears(secret: Tokens, places: dict[Phrase, list[int]]) -> bool:
     """Whether nearly all of the secret is there, in about its own order and place."""
     drift = 0 if len(secret) < SHORT else 3 + len(secret) // 10
     needed = len(secret) * (1 if len(secret) < SHORT else NEARLY_ALL)

@@ -10,12 +10,12 @@ from autograder.checking.failure import Raised
 from autograder.checking.reference import Reference
 from autograder.checking.trial import Answer, Candidate
 from autograder.checking.values import Raises, plain
-from autograder.grading.key import Key
-from autograder.local.recording import Recording, Task, pack
+from autograder.course.answer_key import AnswerKey
+from autograder.student.local.recording import Recording, Task, pack
 
 
 def record(
-    key: Key, hints: Mapping[str, str], notebooks: Mapping[str, dict[str, str]]
+    key: AnswerKey, hints: Mapping[str, str], notebooks: Mapping[str, dict[str, str]]
 ) -> Recording:
     assignment = key.assignment
     # A mistake's name says what its code does, so it goes by a number.

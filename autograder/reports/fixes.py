@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from autograder.grading.results import NEVER_RAN, Finding, QuestionResult, Result
 from autograder.plots import Plot
-from autograder.results import NEVER_RAN, Finding, QuestionResult, Result
 
 MAX_PLOTS = 2
 

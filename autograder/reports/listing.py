@@ -12,7 +12,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
 from autograder.checking.failure import Frame
-from autograder.results import Result
+from autograder.grading.results import Result
 
 MAX_FUNCTIONS = 4
 MAX_LINES = 70
@@ -36,7 +36,7 @@ class Listing(NamedTuple):
     cut: int  # how many more lines there are
 
 
-class Function(NamedTuple):
+class Definition(NamedTuple):
     numbers: list[int]  # of its lines, without the docstring, which is mostly ours
     names: list[str]  # that it mentions
 
@@ -77,7 +77,7 @@ def _owned(result: Result, question: str) -> list[tuple[str, str]]:
 
 
 @functools.lru_cache(maxsize=32)
-def _functions(source: str) -> dict[str, Function]:
+def _functions(source: str) -> dict[str, Definition]:
     if len(source) > MAX_PARSED_CHARACTERS:
         return {}
     try:
@@ -100,7 +100,7 @@ def _functions(source: str) -> dict[str, Function]:
             numbers -= docstring - {node.lineno, node.body[1].lineno}
         names = [part.id for part in ast.walk(node) if isinstance(part, ast.Name)]
         names += [part.attr for part in ast.walk(node) if isinstance(part, ast.Attribute)]
-        functions[name] = Function(sorted(numbers), names)
+        functions[name] = Definition(sorted(numbers), names)
     return functions
 
 

@@ -4,10 +4,9 @@ import statistics
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
+from autograder.gradebook.book import Gradebook, Student, shared_key
+from autograder.grading.results import NEVER_RAN, Finding, Result
 from autograder.reports.fixes import diagnosis
-from autograder.results import NEVER_RAN, Finding, Result
-from autograder.staff import ClassBook, Student
-from autograder.staff.book import shared_key
 
 BINS = 20
 NEARLY_ALL = 0.9
@@ -61,7 +60,7 @@ class QuestionTally:
 class Overview:
     """Counts the autograded part. A result with a staff error has no score to count."""
 
-    def __init__(self, book: ClassBook) -> None:
+    def __init__(self, book: Gradebook) -> None:
         self.max_score = sum(book.register.questions.values())
         self.scores: list[float] = []
         self.questions = {q: QuestionTally(q, top) for q, top in book.register.questions.items()}

@@ -13,13 +13,14 @@ from urllib.parse import quote
 import jinja2
 
 from autograder.files import on_disk, write_atomically
+from autograder.gradebook.book import Gradebook, Student, load_gradebook
+from autograder.gradebook.sheet import SHEET_FILE
+from autograder.grading.results import trace_path
 from autograder.plots import Plot
 from autograder.reports import text
 from autograder.reports.fixes import chosen_plots, diagnosis, fixes, pitfall_name
 from autograder.reports.listing import listings
 from autograder.reports.overview import Overview
-from autograder.results import trace_path
-from autograder.staff import SHEET_FILE, ClassBook, Student
 
 # Each process takes half a second to import matplotlib, so it must have this much to do.
 STUDENTS_A_PROCESS = 40
@@ -30,7 +31,9 @@ def feedback_path(out: Path, student: str) -> Path:
     return out / "feedback" / on_disk(f"{student}.html")
 
 
-def write_pages(book: ClassBook, jobs: int | None) -> Path:
+def write_reports(out: Path, jobs: int | None = None) -> Path:
+    """Write every student's page and the class page, and return the path of the class page."""
+    book = load_gradebook(out)
     students = [student for student in book.students if student.entry]
     paths = [feedback_path(book.out, student.id) for student in students]
     _remove_pages(set(feedback_path(book.out, "any").parent.glob("*.html")) - set(paths))
@@ -41,7 +44,7 @@ def write_pages(book: ClassBook, jobs: int | None) -> Path:
 
 
 def feedback_pages(
-    book: ClassBook, students: Sequence[Student], jobs: int | None
+    book: Gradebook, students: Sequence[Student], jobs: int | None
 ) -> Iterator[bytes]:
     render = functools.partial(_feedback_page, book)
     processes = min(jobs or os.cpu_count() or 1, len(students) // STUDENTS_A_PROCESS)
@@ -52,9 +55,9 @@ def feedback_pages(
         yield from pool.map(render, students, chunksize=math.ceil(len(students) / processes / 4))
 
 
-def _feedback_page(book: ClassBook, student: Student) -> bytes:
+def _feedback_page(book: Gradebook, student: Student) -> bytes:
     result = book.result(student)
-    return _render(
+    return render_page(
         "feedback.html",
         book=book,
         student=student,
@@ -64,7 +67,7 @@ def _feedback_page(book: ClassBook, student: Student) -> bytes:
     )
 
 
-def _class_page(book: ClassBook) -> bytes:
+def _class_page(book: Gradebook) -> bytes:
     def link(path: Path) -> str:
         return quote(os.fsencode(path.relative_to(book.out).as_posix()))
 
@@ -73,7 +76,7 @@ def _class_page(book: ClassBook) -> bytes:
         return link(path) if student.outcome and path.is_file() and path.stat().st_size else ""
 
     script = _templates().get_template("table.js").render()
-    return _render(
+    return render_page(
         "class.html",
         book=book,
         overview=Overview(book),
@@ -100,7 +103,7 @@ def _remove_pages(paths: set[Path]) -> None:
             path.unlink()
 
 
-def _render(template: str, **values: object) -> bytes:
+def render_page(template: str, **values: object) -> bytes:
     return _templates().get_template(template).render(values).encode()
 
 

@@ -2,16 +2,16 @@
 
 import textwrap
 
+from autograder.gradebook.book import Gradebook, Student
+from autograder.grading.results import Result
 from autograder.reports.fixes import Fix, diagnosis, fixes, pitfall_name
 from autograder.reports.text import evidence_lines, out_of, points, question_text
-from autograder.results import Result
-from autograder.staff import ClassBook, Student
 
 SUMMARY_FIXES = 3
 SUMMARY_WIDTH = 220
 
 
-def summary(book: ClassBook, student: Student) -> str:
+def summary(book: Gradebook, student: Student) -> str:
     """A few lines for a gradebook's comment column. What staff wrote is never shortened."""
     result = book.result(student)
     todo = fixes(result) if result else []
@@ -21,7 +21,7 @@ def summary(book: ClassBook, student: Student) -> str:
     return "\n".join([*_score(book, student), *lines, *_comments(book, student, result)])
 
 
-def letter(book: ClassBook, student: Student) -> str:
+def letter(book: Gradebook, student: Student) -> str:
     """All that the student's page says, but for its pictures and code."""
     result = book.result(student)
     parts = [book.title, "\n".join(_score(book, student)), *_comments(book, student, result)]
@@ -30,7 +30,7 @@ def letter(book: ClassBook, student: Student) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def _score(book: ClassBook, student: Student) -> list[str]:
+def _score(book: Gradebook, student: Student) -> list[str]:
     if student.final is None:
         return ["There is no final score yet."]
     steps = [step for step in student.steps if step.points or step.kind != "late"]
@@ -48,7 +48,7 @@ def _brief(fix: Fix) -> str:
     return f"{where} ({points(-fix.lost)}): {why}"
 
 
-def _comments(book: ClassBook, student: Student, result: Result | None) -> list[str]:
+def _comments(book: Gradebook, student: Student, result: Result | None) -> list[str]:
     shared: dict[str, str] = {}
     for finding in result.findings if result else []:
         if comment := book.comment_on(finding):

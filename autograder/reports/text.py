@@ -3,10 +3,10 @@
 import textwrap
 from typing import Literal
 
-from autograder.results import Finding, QuestionResult, Result
+from autograder.grading.results import Finding, QuestionResult, Result
 
-Verdict = Literal["right", "partly", "wrong", "unsettled"]
-MARKS: dict[Verdict, str] = {"right": "✓", "partly": "✗", "wrong": "✗", "unsettled": "?"}
+Standing = Literal["right", "partly", "wrong", "unsettled"]
+MARKS: dict[Standing, str] = {"right": "✓", "partly": "✗", "wrong": "✗", "unsettled": "?"}
 NOT_FINAL = (
     "A fault in the grader, not in your code, kept part of this work from being marked. "
     "There is no final score until the course staff have looked at it."
@@ -22,7 +22,7 @@ def out_of(score: float, maximum: float) -> str:
     return f"{points(score)} / {points(maximum)}"
 
 
-def verdict(question: QuestionResult) -> Verdict:
+def verdict(question: QuestionResult) -> Standing:
     outcomes = {case.outcome for case in question.cases}
     if question.score < question.max_score or outcomes & {"failed", "blemished"}:
         return "partly" if question.score else "wrong"

@@ -16,12 +16,12 @@ from autograder.checking.failure import (
 )
 from autograder.checking.trial import Answer
 from autograder.checking.values import TooLarge, plain
-from autograder.loading import no_answer
-from autograder.loading.loader import MAX_TEXT, Problem
-from autograder.loading.placeholders import FORBIDDEN
 from autograder.sandbox import wire
 from autograder.sandbox.process import Meter, OutOfDisk, OutOfTime, Process
 from autograder.sandbox.warm import Sandbox, SandboxFault
+from autograder.student import no_answer
+from autograder.student.loader import MAX_TEXT, Problem
+from autograder.student.placeholders import FORBIDDEN
 
 LOAD_SECONDS = 1.0  # for each top-level statement
 MAX_SKIPPED_STATEMENTS = 12

@@ -17,10 +17,10 @@ from typing import Any, NoReturn
 import numpy as np
 
 from autograder.checking.values import TooLarge, plain
-from autograder.loading.host import RECURSION_LIMIT, Function, Host, Refusal, no_keyboard
-from autograder.loading.loader import describe
-from autograder.loading.placeholders import PlaceholderFinder
 from autograder.sandbox import wire
+from autograder.student.host import RECURSION_LIMIT, Function, Host, Refusal, no_keyboard
+from autograder.student.loader import describe
+from autograder.student.placeholders import PlaceholderFinder
 
 
 class Runtime(Host):

@@ -9,7 +9,7 @@ import numpy as np
 
 from autograder.checking.failure import Frame
 from autograder.checking.values import Opaque, TooLarge
-from autograder.loading.loader import Problem
+from autograder.student.loader import Problem
 
 MAX_MESSAGE_BYTES = 8 * 2**20
 _HEADER = 4

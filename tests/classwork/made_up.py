@@ -5,7 +5,11 @@ import io
 import zipfile
 
 from autograder.course import bundled_course
-from autograder.intake import Refused, Wanted, open_download, open_parcel
+from autograder.intake.archives import Refused
+from autograder.intake.layouts import open_download
+from autograder.intake.opening import open_upload
+from autograder.intake.wanted import Wanted
+from autograder.platforms import DOWNLOAD_READERS
 
 ASSIGNMENT = bundled_course().assignment("linear_regression")
 WANTED = Wanted.of(ASSIGNMENT)
@@ -52,12 +56,12 @@ def write(path, files):
 def take_in(path):
     """By student: what the download says of them, and their opened work or its refusal."""
     found = {}
-    with open_download(path, WANTED) as download:
-        for parcel in download.parcels:
+    with open_download(path, WANTED, DOWNLOAD_READERS) as download:
+        for upload in download.uploads:
             try:
-                found[parcel.handin.student] = parcel.handin, open_parcel(parcel, WANTED)
+                found[upload.handin.student] = upload.handin, open_upload(upload, WANTED)
             except Refused as refusal:
-                found[parcel.handin.student] = parcel.handin, str(refusal)
+                found[upload.handin.student] = upload.handin, str(refusal)
     return found
 
 

@@ -12,12 +12,13 @@ from pathlib import Path
 import pytest
 from made_up import ASSIGNMENT, CANVAS, RIGHT, SCORES_94, SCORES_98, inside, table_of, write
 
-from autograder.course import COURSE_FOLDERS, Course
+from autograder.cli.grading_run import grade_folder
+from autograder.course import Course
+from autograder.course.layout import COURSE_FOLDERS
 from autograder.errors import UserError
-from autograder.run import grade_folder
-from autograder.run.output import claim
-from autograder.run.suite_hash import suite_hash
-from autograder.staff import load_class
+from autograder.gradebook.book import load_gradebook
+from autograder.gradebook.output_folder import lock_output
+from autograder.gradebook.suite_hash import suite_hash
 
 
 def again(out, *options):
@@ -44,7 +45,7 @@ def test_a_rerun_changes_no_byte_and_starts_no_grader(out, autograder):
     before = contents(out)
     done = autograder(*again(out), env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     assert "Graded 0" in done.stdout and contents(out) == before
-    assert "autograder.staff" in done.stderr
+    assert "autograder.gradebook" in done.stderr
     assert "_pytest." not in done.stderr and "autograder.sandbox" not in done.stderr
 
 
@@ -99,7 +100,7 @@ def test_a_staff_error_is_loud_never_exported_and_graded_again(out, course, auto
     assert [row["score"] for row in exported.values()] == ["", "", "91"]
     tests.write_text(sound)
     autograder(*again(out, "--course", course))
-    assert [student.final for student in load_class(out).students] == [100, 98, 91]
+    assert [student.final for student in load_gradebook(out).students] == [100, 98, 91]
 
 
 FAULTY_FIXTURE = """
@@ -145,7 +146,7 @@ def test_a_name_that_the_locale_cannot_spell(out, autograder):
 
 def test_an_output_folder_takes_one_run_and_one_assignment(out, autograder, command):
     before = contents(out)
-    with claim(out, ASSIGNMENT):
+    with lock_output(out, ASSIGNMENT):
         assert "Another `autograder grade`" in autograder(*again(out), status=1).stderr
     said = command("grade", "regression_tree", out.parent / "class", "--out", out, status=1)
     assert "holds grades for linear_regression" in said and contents(out) == before
@@ -170,7 +171,7 @@ def test_a_full_disk_loses_nothing(out, monkeypatch, autograder):
     with monkeypatch.context() as patch, pytest.raises(UserError, match="No space left"):
         patch.setattr(Path, "write_bytes", write_bytes)
         grade_folder(ASSIGNMENT, out.parent / "class", fresh, jobs=1)
-    assert [student.final for student in load_class(fresh).students] == [100, None, None]
+    assert [student.final for student in load_gradebook(fresh).students] == [100, None, None]
     assert "Graded 2 in" in autograder(*again(fresh)).stdout
     assert contents(fresh) == contents(out)
 

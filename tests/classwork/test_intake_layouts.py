@@ -5,8 +5,10 @@ import pytest
 from made_up import RIGHT, SCORES_94, SCORES_96, SCORES_98, WANTED, inside, take_in, write, zipped
 
 from autograder.errors import UserError
-from autograder.intake import open_download, open_parcel
-from autograder.release import write_release
+from autograder.intake.layouts import open_download
+from autograder.intake.opening import open_upload
+from autograder.platforms import DOWNLOAD_READERS
+from autograder.release.folder import write_release
 
 LOGINS = ["aokafor", "b_lindqvist", "mtanaka"]
 DOWNLOADS = {
@@ -110,8 +112,8 @@ def test_in_a_folder_of_folders_each_is_a_student_even_if_empty_or_alone(tmp_pat
 
 def test_stray_files_are_listed_and_do_not_hide_the_class(tmp_path):
     files = made_up.FOLDERS | {"notes.txt": "", "cost.py": "", "../up.py": ""}
-    with open_download(write(tmp_path / "class.zip", files), WANTED) as download:
-        assert [parcel.handin.student for parcel in download.parcels] == LOGINS
+    with open_download(write(tmp_path / "class.zip", files), WANTED, DOWNLOAD_READERS) as download:
+        assert [upload.handin.student for upload in download.uploads] == LOGINS
         assert sorted(node.name for node in download.strays) == ["..", "cost.py", "notes.txt"]
 
 
@@ -144,9 +146,9 @@ def test_attempts_in_an_unknown_language_are_not_put_in_order(tmp_path):
 def test_a_part_attempt_counts_alone_unless_staff_say_otherwise(tmp_path):
     files = inside("HW_ann_attempt_2026-10-01-09-00-00_", SCORES_94)
     files["HW_ann_attempt_2026-10-02-09-00-00_metrics.py"] = RIGHT["metrics.py"]
-    with open_download(write(tmp_path / "class.zip", files), WANTED) as download:
-        latest = open_parcel(download.parcels[0], WANTED)
-        merged = open_parcel(download.parcels[0], WANTED, ["All attempts"])
+    with open_download(write(tmp_path / "class.zip", files), WANTED, DOWNLOAD_READERS) as download:
+        latest = open_upload(download.uploads[0], WANTED)
+        merged = open_upload(download.uploads[0], WANTED, ["All attempts"])
     assert list(latest.submission.sources) == ["metrics.py"]
     assert "latest attempt lacks cost.py" in latest.warnings[0]
     assert (merged.submission.sources, merged.warnings) == (RIGHT, [])

@@ -8,7 +8,11 @@ import zipfile
 import pytest
 from made_up import ASSIGNMENT, RIGHT, SCORES_98, WANTED, inside, take_in, write, zipped
 
-from autograder.intake import Refused, files, open_download, open_parcel, read_submission
+from autograder.intake import archives
+from autograder.intake.archives import Refused
+from autograder.intake.layouts import open_download
+from autograder.intake.opening import open_upload, read_submission
+from autograder.platforms import DOWNLOAD_READERS
 
 COST = RIGHT["cost.py"]
 OTHERS = {name: content for name, content in RIGHT.items() if name != "cost.py"}
@@ -111,10 +115,10 @@ def test_helpers_come_along_and_nothing_shadows_a_library(tmp_path):
 )
 def test_rival_files_wait_for_staff(tmp_path, handed_in, choice):
     path = write(tmp_path / "class", inside("ann/", handed_in) | inside("bo/", RIGHT))
-    with open_download(path, WANTED) as download:
+    with open_download(path, WANTED, DOWNLOAD_READERS) as download:
         with pytest.raises(Refused, match="Several files could be metrics.py"):
-            open_parcel(download.parcels[0], WANTED)
-        assert open_parcel(download.parcels[0], WANTED, [choice]).submission.sources == RIGHT
+            open_upload(download.uploads[0], WANTED)
+        assert open_upload(download.uploads[0], WANTED, [choice]).submission.sources == RIGHT
 
 
 def link_in_zip():
@@ -152,7 +156,7 @@ def link_in_tar():
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_bad_submission_is_refused_alone(tmp_path, monkeypatch, handed_in, cause):
-    monkeypatch.setattr(files, "MAX_BYTES", 8 * 2**20)
+    monkeypatch.setattr(archives, "MAX_BYTES", 8 * 2**20)
     found = take_in(write(tmp_path / "class", inside("ann/", handed_in) | inside("bo/", RIGHT)))
     assert cause in found["ann"][1]
     assert found["bo"][1].submission.sources == RIGHT

@@ -1,8 +1,8 @@
 import pytest
 
-from autograder.staff.matching import match
-from autograder.staff.roster import read_roster
-from autograder.submission import Person
+from autograder.gradebook.matching import match
+from autograder.gradebook.roster import read_roster
+from autograder.intake.submission import Person
 
 
 def logins(*names):

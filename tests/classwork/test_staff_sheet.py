@@ -7,18 +7,17 @@ from hypothesis import strategies as st
 from made_up import SCORES_98, inside, table_of, write
 
 from autograder.errors import UserError
-from autograder.staff import load_class
-from autograder.staff.book import shared_key
-from autograder.staff.late import read_policy
-from autograder.staff.sheet import Decision
-from autograder.tables import decode
+from autograder.gradebook.book import load_gradebook, shared_key
+from autograder.gradebook.late import read_policy
+from autograder.gradebook.sheet import Decision
+from autograder.text import decode
 
 POLICY = 'due = "2026-10-31 20:00"\nzone = "America/New_York"\npercent_per_day = 10\n'
 
 
 def decide(out, sheet, encoding="utf-8"):
     (out / "staff.csv").write_bytes(sheet.encode(encoding))
-    return load_class(out)
+    return load_gradebook(out)
 
 
 def finals(book):
@@ -30,7 +29,7 @@ def kinds(book):
 
 
 def test_the_blank_sheet_and_policy_change_nothing(out):
-    book = load_class(out)
+    book = load_gradebook(out)
     assert (finals(book), book.max_score, book.attention) == ([100, 98, 96], 100, [])
 
 
@@ -57,7 +56,7 @@ def test_a_written_answer_counts_once_anyone_is_marked_and_holds_back_the_unmark
 
 
 def test_one_comment_reaches_a_whole_pitfall_or_group(out):
-    finding = load_class(out).students[1].outcome.findings[0]
+    finding = load_gradebook(out).students[1].outcome.findings[0]
     book = decide(out, f"student,comment\n{shared_key(finding)},Come by\npitfall:typo,Lost\n")
     assert book.comment_on(finding) == "Come by"
     assert "'Lost'" in book.attention[0].message
@@ -96,13 +95,13 @@ def test_a_sheet_saved_as_a_workbook(out):
     workbook.active.append(["mtanaka", 50])
     workbook.save(out / "staff.xlsx")
     with pytest.raises(UserError, match="staff.csv and staff.xlsx"):
-        load_class(out)
+        load_gradebook(out)
     (out / "staff.csv").unlink()
-    assert finals(load_class(out)) == [100, 98, 50]
+    assert finals(load_gradebook(out)) == [100, 98, 50]
     workbook.active["B2"], workbook.active["B2"].number_format = 0.9, "0%"
     workbook.save(out / "staff.xlsx")
     with pytest.raises(UserError, match="not a number"):
-        load_class(out)
+        load_gradebook(out)
 
 
 @pytest.mark.parametrize(
@@ -135,7 +134,7 @@ def test_decisions_survive_a_regrade_and_are_flagged_until_confirmed(out, autogr
     write(out.parent / "class", inside("mtanaka/", SCORES_98))
     assert "changed after staff marked it" in autograder(*grade).stdout
     command(*grade)
-    book = load_class(out)
+    book = load_gradebook(out)
     assert (out / "staff.csv").read_text() == sheet
     assert (finals(book), kinds(book)) == ([70, 98, 90], [("stale", "mtanaka")])
     command("export", "csv", out)
@@ -148,7 +147,7 @@ def test_a_new_notebook_is_kept_and_makes_marks_stale_without_a_regrade(out, com
     write(out.parent / "class", {"mtanaka/hw/lab.ipynb": "{}"})
     assert "Graded 0" in command("grade", "linear_regression", out.parent / "class", "--out", out)
     assert (out / "staff" / "notebooks" / "mtanaka" / "lab.ipynb").read_text() == "{}"
-    assert kinds(load_class(out)) == [("stale", "mtanaka")]
+    assert kinds(load_gradebook(out)) == [("stale", "mtanaka")]
 
 
 @pytest.mark.parametrize(

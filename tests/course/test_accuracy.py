@@ -1,7 +1,7 @@
 import pytest
 
-from autograder.authoring.made_up import class_files
 from autograder.course import bundled_course
+from autograder.intake.made_up import class_files
 from benchmarks.accuracy import TARGETS, score_class
 
 CLASSES = [

@@ -10,13 +10,13 @@ from pathlib import Path
 
 import pytest
 
-from autograder.authoring.init import copy_course
-from autograder.authoring.made_up import write_sources
 from autograder.course import Course, bundled_course
+from autograder.course.init import copy_course
+from autograder.course.stubs import make_stubs
 from autograder.errors import UserError
+from autograder.files import write_sources
 from autograder.grading.grader import open_grader
-from autograder.stubs import make_stubs
-from autograder.submission import Submission
+from autograder.intake.submission import Submission
 
 GUIDE = Path(__file__).parents[2] / "instructor_guide.md"
 QUESTION = "averages.weighted_mean"

@@ -12,7 +12,7 @@ from sklearn.model_selection import train_test_split
 from sklearn.tree import DecisionTreeRegressor
 
 from autograder.course import bundled_course
-from autograder.grading.key import Key
+from autograder.course.answer_key import AnswerKey
 from autograder.grading.student import namespace
 from datasets import california, districts, houses
 
@@ -22,7 +22,7 @@ close = functools.partial(np.testing.assert_allclose, rtol=1e-8, atol=1e-10)
 
 
 def functions_of(name):
-    return Key(bundled_course().assignment(name)).functions
+    return AnswerKey(bundled_course().assignment(name)).functions
 
 
 @pytest.fixture(scope="module")

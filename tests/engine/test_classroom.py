@@ -11,11 +11,11 @@ import time
 import psutil
 import pytest
 
-from autograder.authoring.made_up import class_files, read_made_up
 from autograder.course import bundled_course
 from autograder.grading.classroom import grade_class
 from autograder.grading.grader import open_grader
-from autograder.submission import Submission
+from autograder.intake.made_up import class_files, read_made_up
+from autograder.intake.submission import Submission
 
 ASSIGNMENT = bundled_course().assignment("linear_regression")
 

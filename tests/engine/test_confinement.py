@@ -12,8 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from autograder.authoring.made_up import write_sources
 from autograder.course import bundled_course
+from autograder.files import write_sources
 from autograder.sandbox.program import Code, Program, Terms
 from autograder.sandbox.warm import open_sandbox
 from autograder.sandbox.wire import Signature

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from autograder.authoring.made_up import write_sources
+from autograder.files import write_sources
 
 RIGHT = "(X @ theta - y) @ X / len(y)"
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from autograder.submission import Submission
+from autograder.intake.submission import Submission
 
 # Each ends by itself, in case the guard does not end it.
 RUNAWAYS = {

@@ -10,7 +10,7 @@ import zipfile
 
 import pytest
 
-from autograder.submission import Submission
+from autograder.intake.submission import Submission
 
 WITHOUT_LANDLOCK = """
 import errno, os, sys, pyseccomp

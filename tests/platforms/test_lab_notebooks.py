@@ -8,10 +8,17 @@ import pytest
 
 from autograder.course import Course, bundled_course
 from autograder.errors import UserError
-from autograder.lab.answers_page import read_guide
-from autograder.lab.notebook import write_lab
-from autograder.lab.source import Check, Code, Prose, Written, read_lab, written_questions
-from autograder.release import write_release
+from autograder.release.folder import write_release
+from autograder.release.lab_notebook import write_lab
+from autograder.release.lab_source import (
+    CheckBlock,
+    CodeBlock,
+    Prose,
+    WrittenQuestion,
+    read_lab,
+    written_questions,
+)
+from autograder.reports.answers_page import read_guide
 
 OFFLINE = """
 import os, socket, datasets
@@ -93,9 +100,9 @@ def test_blocks_become_cells_and_a_forgotten_check_is_added(small_course):
     text = "\ufeff# T\n```text\nkept\n```\n```python\n1\n```\n\n```written why 1.5\nWhy?\n```\n"
     assert read_lab(with_lab(small_course, text.replace("\n", "\r\n").encode())) == [
         Prose("# T\n```text\nkept\n```"),
-        Code("1"),
-        Written("why", 1.5, "Why?"),
-        Check("spread.width"),
+        CodeBlock("1"),
+        WrittenQuestion("why", 1.5, "Why?"),
+        CheckBlock("spread.width"),
     ]
 
 

@@ -11,8 +11,8 @@ import sysconfig
 
 import pytest
 
-from autograder.lab.notebook import NO_ANSWER, check_id, new_cell, role
-from autograder.submission import Submission
+from autograder.intake.submission import Submission
+from autograder.release.lab_notebook import NO_ANSWER, check_id, new_cell, role
 
 api = pytest.importorskip("nbgrader.api", reason="nbgrader needs Python 3.11 or later")
 

@@ -3,8 +3,8 @@ import json
 
 import pytest
 
-from autograder.lab.answers import MAX_ANSWER_CHARACTERS, read_answers
-from autograder.lab.notebook import answer_id, lab_cells, new_cell, notebook, role
+from autograder.intake.written_answers import MAX_ANSWER_CHARACTERS, read_answers
+from autograder.release.lab_notebook import answer_id, lab_cells, new_cell, notebook, role
 
 SCALING = answer_id("scaling")
 

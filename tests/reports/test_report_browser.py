@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from autograder.reports import write_reports
+from autograder.reports.pages import write_reports
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="there is no chromium on the PATH")

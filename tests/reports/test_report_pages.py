@@ -9,13 +9,14 @@ import msgspec
 import pytest
 
 from autograder.checking.failure import Frame
-from autograder.reports import pages, text, write_reports
+from autograder.gradebook.book import load_gradebook
+from autograder.grading.results import load_result, result_path
+from autograder.reports import pages, text
 from autograder.reports.fixes import chosen_plots, fixes
 from autograder.reports.listing import MAX_LINES, listings
 from autograder.reports.overview import Overview, QuestionTally
+from autograder.reports.pages import write_reports
 from autograder.reports.summary import summary
-from autograder.results import load_result, result_path
-from autograder.staff import load_class
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -103,14 +104,14 @@ def test_the_score_is_worked_out_on_the_page(graded):
     page = seen(raw_page(graded, "twin-a"))
     assert re.search(r"Autograded 98 Late .*2 days x 5%.* −10 Bonus \+1 Your score 89", page)
     assert "See me." in page and "See me." not in raw_page(graded, "twin-b")
-    book = load_class(graded)
+    book = load_gradebook(graded)
     lines = summary(book, next(s for s in book.students if s.id == "twin-a")).splitlines()
     assert lines[0] == "Score: 89 / 100" and lines[-1] == "From staff: See me."
     assert lines[2].startswith("Late: -10.") and lines[4].startswith("1. metrics.mae (-2): ")
 
 
 def test_one_comment_reaches_a_whole_group_or_pitfall(graded):
-    overview = Overview(load_class(graded))
+    overview = Overview(load_gradebook(graded))
     (group,), commonest = overview.groups, overview.pitfalls[0]
     assert list(group.students) == ["twin-a", "twin-b"]
     assert commonest.key == "pitfall:wrong-normaliser"
@@ -160,7 +161,7 @@ def test_who_counts_as_nearly_everyone(failing, attempted, students, flagged):
 
 
 def test_the_histogram_counts_everyone_once(graded):
-    bins = dict(Overview(load_class(graded)).histogram())
+    bins = dict(Overview(load_gradebook(graded)).histogram())
     assert {low: n for low, n in bins.items() if n} == {80: 1, 85: 1, 95: 4, 100: 1}
 
 
@@ -174,7 +175,7 @@ def test_old_pages_go_and_other_files_stay(graded):
 
 
 def test_several_processes_write_the_same_pages(graded, monkeypatch):
-    book = load_class(graded)
+    book = load_gradebook(graded)
     alone = list(pages.feedback_pages(book, book.students, jobs=1))
     monkeypatch.setattr(pages, "STUDENTS_A_PROCESS", 1)
     assert list(pages.feedback_pages(book, book.students, jobs=2)) == alone

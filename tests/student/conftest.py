@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from autograder.course import Course, bundled_course
-from autograder.release import write_release
+from autograder.release.folder import write_release
 
 
 @dataclass

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from autograder.course import bundled_course
-from autograder.submission import Submission
+from autograder.intake.submission import Submission
 
 RATE = "choose_learning_rate(X_train, y_train, [0.3, 0.1, 0.03], 30)"
 

@@ -10,13 +10,14 @@ import pytest
 
 from autograder.checking.values import Opaque, Raises, digest
 from autograder.course import bundled_course
+from autograder.course.answer_key import AnswerKey
 from autograder.errors import UserError
-from autograder.grading.key import Key
-from autograder.local.kit import imported_names, is_provided
-from autograder.local.recording import pack, unpack
-from autograder.release import check_release, find_leaks, write_release
+from autograder.release.folder import check_release, write_release
 from autograder.release.handout import Handout
+from autograder.release.leaks import find_leaks
 from autograder.release.record import record
+from autograder.student.local.folder import imported_names, is_provided
+from autograder.student.local.recording import pack, unpack
 
 BUNDLED = [bundled_course().assignment(name) for name in bundled_course().names]
 each_assignment = pytest.mark.parametrize("assignment", BUNDLED, ids=lambda a: a.name)
@@ -45,7 +46,7 @@ def test_an_instructors_small_assignment(small, autograder, copy_of, tmp_path):
 
 def test_the_total_includes_the_labs_written_questions(small):
     (small.public / "lab.md").write_text("```written a 2\nWhy?\n```\n```written b 1.5\nHow?\n```\n")
-    handout = Handout(Key(small)).markdown
+    handout = Handout(AnswerKey(small)).markdown
     assert "| 2 written questions, marked by the staff | 3.5 |" in handout
     assert "| All functions | 7.5 |" in handout and "| Total | 11 |" in handout
 
@@ -55,7 +56,7 @@ def test_the_handouts_toy_tree_is_the_only_right_one():
     handout = (assignment.public / "handout.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\| \**(?:Area|Age|Price)\** \|([\d |]+)\|$", handout, re.MULTILINE)
     houses = np.array([row.split("|") for row in rows], float).T
-    reference = Key(assignment).reference
+    reference = AnswerKey(assignment).reference
 
     def check(houses, levels):
         def error(left):
@@ -131,7 +132,7 @@ def test_any_secret_file_would_be_found(assignment, tmp_path):
 
 
 def test_the_recording_holds_nothing_else_that_the_key_has_answered(small):
-    key = Key(small)
+    key = AnswerKey(small)
     key.reference("stats.mean", np.array([123456.0]))
     answers = record(key, {}, {}).answers.values()
     assert sorted(answers) == [1.5, 3.0, 5.0, 15.0]
@@ -183,7 +184,7 @@ def test_the_checker_needs_only_what_students_have(released):
 
 @each_assignment
 def test_the_handout_has_every_topic_task_hint_and_figure(assignment):
-    handout = Handout(Key(assignment))
+    handout = Handout(AnswerKey(assignment))
     assert handout.missing_topics() == []
     assert list(handout.hints) == list(assignment.questions)
     tasks = re.findall(r"\*\*Task \d+: `(\S+)`, (\d+) points", handout.markdown)
@@ -194,7 +195,7 @@ def test_the_handout_has_every_topic_task_hint_and_figure(assignment):
 
 @each_assignment
 def test_topics_of_hints_made_inside_checks_are_headings_too(assignment):
-    headings = Handout(Key(assignment)).headings
+    headings = Handout(AnswerKey(assignment)).headings
     for path in assignment.public.glob("checks/*.py"):
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Call) and ast.unparse(node.func) == "Hint":

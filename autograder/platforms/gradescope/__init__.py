@@ -1,1 +1,1 @@
-"""An assignment as a Gradescope autograder. `bundle` writes the zip; the rest runs inside it."""
+"""Gradescope. `download` reads its export, `package` writes a zip, and the rest runs inside it."""

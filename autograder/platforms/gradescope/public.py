@@ -4,11 +4,11 @@ import contextlib
 
 from autograder.checking.diagnose import diagnose
 from autograder.grading.grader import Grader
+from autograder.grading.results import Finding
 from autograder.grading.student import Student
+from autograder.intake.submission import Submission
 from autograder.reports.text import finding_text
-from autograder.results import Finding
 from autograder.sandbox.program import Program, Terms
-from autograder.submission import Submission
 
 
 def public_reports(grader: Grader, submission: Submission) -> dict[str, str]:

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from autograder.grading.results import Result
 from autograder.reports.text import NOT_FINAL, findings_text, follow_through, points, verdict
-from autograder.results import Result
 
 Json = dict[str, Any]
 UNFINISHED = (

@@ -5,7 +5,8 @@ from pathlib import Path
 from autograder.course import Course
 from autograder.files import as_json, write_atomically
 from autograder.grading.grader import open_grader
-from autograder.intake import Refused, read_submission
+from autograder.intake.archives import Refused
+from autograder.intake.opening import read_submission
 from autograder.platforms.gradescope import results_file
 from autograder.platforms.gradescope.public import public_reports
 

@@ -1,1 +1,1 @@
-"""An assignment as an nbgrader course. Only `course` can be imported without nbgrader."""
+"""nbgrader. Only `download` and `package` can be imported where it is not installed."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
-from nbgrader.api import Gradebook, MissingEntry
+from nbgrader import api
 from nbgrader.apps.baseapp import NbGrader
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import AssignLatePenalties
@@ -16,17 +16,18 @@ from nbgrader.utils import chdir
 from autograder.course import Assignment
 from autograder.errors import UserError
 from autograder.files import as_json, write_atomically
-from autograder.intake import Refused, Wanted
-from autograder.intake.folders import TIMESTAMP
-from autograder.lab.notebook import NOTEBOOK, answer_id, check_id
+from autograder.gradebook.book import Gradebook, Student
+from autograder.intake.archives import Refused
+from autograder.intake.opening import TIMESTAMP
+from autograder.intake.wanted import Wanted
 from autograder.platforms.nbgrader.marked import (
     marked_cells,
     read_work,
     released_notebook,
     submitted_folder,
 )
+from autograder.release.lab_notebook import NOTEBOOK, answer_id, check_id
 from autograder.reports.text import points
-from autograder.staff import ClassBook, Student
 
 LAB = Path(NOTEBOOK).stem
 
@@ -42,7 +43,7 @@ class LeftOut(Exception):
     pass
 
 
-def export_class(book: ClassBook, assignment: Assignment, course: Path) -> Exported:
+def export_class(book: Gradebook, assignment: Assignment, course: Path) -> Exported:
     exported = Exported()
     with chdir(course), warnings.catch_warnings():  # nbgrader's settings are relative to it
         # nbgrader's own way of adding a submission draws this from SQLAlchemy.
@@ -51,7 +52,7 @@ def export_class(book: ClassBook, assignment: Assignment, course: Path) -> Expor
         app.load_config_file()
         directories = CourseDirectory(parent=app)
         released = released_notebook(directories, book.assignment)
-        with Gradebook(directories.db_url, directories.course_id) as gradebook:
+        with api.Gradebook(directories.db_url, directories.course_id) as gradebook:
             writer = _Writer(book, Wanted.of(assignment), directories, gradebook, released)
             for student in filter(lambda student: student.handin, book.students):
                 try:
@@ -64,17 +65,17 @@ def export_class(book: ClassBook, assignment: Assignment, course: Path) -> Expor
 
 @dataclass
 class _Writer:
-    book: ClassBook
+    book: Gradebook
     wanted: Wanted
     directories: CourseDirectory
-    gradebook: Gradebook
+    gradebook: api.Gradebook
     released: nbformat.NotebookNode
 
     def __post_init__(self) -> None:
         name = self.book.assignment
         try:
             self.gradebook.find_notebook(LAB, name)
-        except MissingEntry as error:
+        except api.MissingEntry as error:
             raise UserError(
                 f"The gradebook has no {name}. Run `nbgrader generate_assignment {name} --force`."
             ) from error

@@ -10,14 +10,15 @@ import nbformat
 from nbgrader.coursedir import CourseDirectory
 
 from autograder.errors import UserError
-from autograder.intake import Wanted, open_parcel
-from autograder.intake.files import open_tree
+from autograder.grading.results import Result
+from autograder.intake.archives import open_tree
 from autograder.intake.folders import read_single
-from autograder.lab.answers import read_answers
-from autograder.lab.notebook import NOTEBOOK, Cell, check_id, new_cell, role
+from autograder.intake.opening import open_upload
+from autograder.intake.submission import Submission
+from autograder.intake.wanted import Wanted
+from autograder.intake.written_answers import read_answers
+from autograder.release.lab_notebook import NOTEBOOK, Cell, check_id, new_cell, role
 from autograder.reports.text import question_text
-from autograder.results import Result
-from autograder.submission import Submission
 
 
 def submitted_folder(directories: CourseDirectory, student: str, assignment: str) -> Path:
@@ -29,7 +30,7 @@ def read_work(
 ) -> tuple[Submission, dict[str, str]]:
     """A student's modules, read as `autograder grade` reads them, and their written answers."""
     with open_tree(folder) as root:
-        opened = open_parcel(read_single(root).parcels[0], wanted, preferred)
+        opened = open_upload(read_single(root).uploads[0], wanted, preferred)
         notebooks = {name: node.read() for name, node in opened.notebooks.items()}
     # One that is too large to take counts as unreadable, so that it waits for a person.
     notebooks = notebooks or {path.name: b"" for path in folder.glob("*.ipynb")}

@@ -14,14 +14,14 @@ from traitlets import Bool
 from autograder.course import Course
 from autograder.errors import UserError
 from autograder.grading.grader import Grader, open_grader
-from autograder.intake import Wanted
-from autograder.lab.notebook import NOTEBOOK
+from autograder.intake.wanted import Wanted
 from autograder.platforms.nbgrader.marked import (
     marked_cells,
     read_work,
     released_notebook,
     submitted_folder,
 )
+from autograder.release.lab_notebook import NOTEBOOK
 
 Resources = dict[str, Any]
 Processed = tuple[nbformat.NotebookNode, Resources]

@@ -15,6 +15,6 @@ if __name__ == "__main__":
         import numpy  # noqa: F401
     except ImportError:
         sys.exit("This needs numpy: python -m pip install numpy pytest")
-    from autograder.local.cli import main
+    from autograder.student.local.cli import main
 
     sys.exit(main(folder, sys.argv[1:]))

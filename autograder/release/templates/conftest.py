@@ -20,6 +20,6 @@ def pytest_configure(config: pytest.Config) -> None:
     folder = Path(__file__).resolve().parent
     sys.path.insert(0, str(folder / "_checker"))
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # quicker, on tables this small
-    from autograder.local.plugin import PublicTests
+    from autograder.student.local.plugin import PublicTests
 
     config.pluginmanager.register(PublicTests(folder, config), "public tests")

@@ -1,1 +1,0 @@
-"""Tools for writing a course and proving it sound."""

@@ -1,0 +1,122 @@
+"""What `grade` and the exports say in the terminal."""
+
+import itertools
+import statistics
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from autograder.course import Assignment
+from autograder.gradebook.attention import HEADINGS, Attention, by_urgency
+from autograder.gradebook.book import Gradebook
+from autograder.gradebook.changes import CHANGES_FILE
+from autograder.gradebook.sheet import SHEET_FILE
+from autograder.gradebook.tables import show_number
+from autograder.grading.results import GRADES_FILE
+from autograder.intake.upload import Download
+from autograder.platforms.grade_file import GradeFile
+from autograder.platforms.handback import Handback
+
+MOST_SHOWN = 15
+LAYOUTS = {
+    "folders": "a folder for each student",
+    "single": "handed in alone",
+    "nbgrader": "nbgrader's submitted folder",
+}
+
+
+def describe_download(download: Download, assignment: Assignment) -> str:
+    layout, count = download.uploads[0].handin.layout, len(download.uploads)
+    what = f"{count} submission{'s' * (count != 1)}"
+    course = "the bundled one" if assignment.is_bundled else assignment.root
+    found = f"{assignment.settings.title}: {what}, {LAYOUTS.get(layout, f'from {layout}')}."
+    return f"{found}\nCourse: {course}"
+
+
+def tell_grading(book: Gradebook, graded: int, moved: list[str], seconds: float) -> None:
+    outcomes = [s.outcome for s in book.students if s.outcome and s.status == "graded"]
+    results = sum(student.outcome is not None for student in book.students)
+    unchanged = f"; {results - graded} unchanged" if results > graded else ""
+    click.echo(f"Graded {graded} in {seconds:.1f} s{unchanged}.")
+    if outcomes:
+        scores, top = [o.score for o in outcomes], round(sum(book.register.questions.values()), 6)
+        spread = (
+            f"Median {statistics.median(scores):.4g} of {top:g}, from {min(scores):.4g} to "
+            f"{max(scores):.4g}; {sum(score >= top for score in scores)} with full marks."
+        )
+        click.echo(spread if len(scores) > 1 else f"Score: {scores[0]:g} of {top:g}.")
+    named = Counter(p for o in outcomes for p in sorted({f.pitfall or "" for f in o.findings}) if p)
+    if named:
+        click.secho("\nCommonest mistakes", bold=True)
+        for pitfall, count in named.most_common(5):
+            click.echo(f"  {count:4}  {pitfall}")
+    echo_list("Scores that moved", moved, rest=f"see {book.out / CHANGES_FILE}")
+    announce(book.attention)
+    click.echo(f"\nScores:          {book.out / GRADES_FILE}")
+    click.echo(f"Staff decisions: {book.out / SHEET_FILE}")
+    click.echo(f"Next:            autograder report {book.out}, then autograder export")
+
+
+def tell_table(book: Gradebook, path: Path) -> bool:
+    """Return whether everyone who handed in work has a grade in it."""
+    _tell_class(book, book.attention)
+    final = sum(student.final is not None for student in book.students)
+    click.echo(f"\n{final} of {len(book.students)} have a final score, out of {book.max_score:g}.")
+    click.echo(f"Wrote {path}")
+    return _all_final(book)
+
+
+def tell_upload(book: Gradebook, upload: GradeFile, path: Path) -> bool:
+    """Return whether everyone who handed in work has a grade in it."""
+    attention = [item for item in book.attention if item.kind not in ("unmatched", "missing")]
+    attention += [Attention("unmatched", *problem) for problem in upload.unmatched.items()]
+    _tell_class(book, attention)
+    echo_list("Grades that this replaces", upload.replaced, "yellow")
+    echo_list("Special cases", upload.remarks)
+    echo_list("Left as they are in the LMS", upload.untouched, rest="see grades.csv")
+    points, top = show_number(upload.points), show_number(book.max_score)
+    scaled = f", scaled from {top}" if points != top else ""
+    click.echo(f"\n{upload.written} grades in {upload.item.title!r}, out of {points}{scaled}.")
+    click.echo(f"Upload {path}")
+    return _all_final(book) and not upload.unmatched
+
+
+def tell_handback(handback: Handback, path: Path | None) -> bool:
+    """Return whether everyone who handed in work has feedback in it."""
+    for student, reason in handback.left_out.items():
+        click.echo(f"LEFT OUT, {student}: {reason}", err=True)
+    if not (count := len(handback.students)):
+        raise click.ClickException("Nobody can be given feedback, so nothing was written.")
+    click.echo(f"Wrote feedback for {count} student{'s' * (count != 1)}: {path}")
+    return not handback.left_out
+
+
+def _tell_class(book: Gradebook, attention: list[Attention]) -> None:
+    steps = ((s, step) for s in book.students for step in s.steps if step.kind == "late")
+    late = [f"{student.id}: {step.detail}" for student, step in steps if step.points]
+    echo_list("Late penalties", late, rest="`autograder export csv` has them all")
+    announce([item for item in attention if item.kind != "timeout"])
+    if unmarked := ", ".join(book.sheet.unmarked):
+        click.echo(f"\nNot counted, since nobody has a mark for them in {SHEET_FILE}: {unmarked}.")
+
+
+def _all_final(book: Gradebook) -> bool:
+    return all(s.final is not None for s in book.students if s.entry and not s.left_out)
+
+
+def announce(items: list[Attention]) -> None:
+    for kind, group in itertools.groupby(by_urgency(items), lambda item: item.kind):
+        lines = [": ".join(filter(None, (item.student, item.message))) for item in group]
+        colour = "red" if kind == "staff-error" else "yellow"
+        echo_list(HEADINGS[kind], lines, colour, rest="`autograder report` lists them")
+
+
+def echo_list(heading: str, lines: list[str], colour: str | None = None, rest: str = "") -> None:
+    """With `rest`, which says where to see all, a long list is cut. Red goes to stderr."""
+    if not lines:
+        return
+    shown = lines[:MOST_SHOWN] if rest else lines
+    cut = [f"... and {len(lines) - len(shown)} more: {rest}."] if shown != lines else []
+    click.secho(f"\n{heading} ({len(lines)})", bold=True, fg=colour, err=colour == "red")
+    click.echo("\n".join(f"  {line}" for line in shown + cut), err=colour == "red")

@@ -1,1 +1,0 @@
-"""Final grades, as a plain table or in an LMS's own gradebook file."""

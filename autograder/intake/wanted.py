@@ -1,0 +1,65 @@
+"""What an assignment asks for, and the names under which students hand it in."""
+
+import contextlib
+import functools
+import re
+from dataclasses import dataclass
+
+from autograder.course import Assignment
+from autograder.intake.archives import Node, Refused, walk
+from autograder.text import squash
+
+# What browsers, file managers and Canvas add to a name that is already taken.
+_COPY = r"(?:-\d+| ?\(\d+\)| \d+|(?: -)? copy)"
+_MODULE_FILE = re.compile(
+    rf"(?:copy of )?(.+?){_COPY}*(?:\.py{_COPY}*)+(?:\.txt)?", flags=re.IGNORECASE
+)
+
+
+@functools.lru_cache(maxsize=4096)
+def module_key(file_name: str) -> str:
+    """Equal for `Normal-Eq (1).py.txt` and `normal_eq.py`; empty if it is no Python file."""
+    found = _MODULE_FILE.fullmatch(file_name) if len(file_name) < 256 else None
+    return squash(found[1]) or found[1] if found else ""
+
+
+def plain_source(source: bytes) -> bytes:
+    """For telling whether two files say the same."""
+    return source.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").strip()
+
+
+@dataclass(frozen=True)
+class Wanted:
+    assignment: str
+    functions: dict[str, list[str]]  # by answer module
+    stubs: dict[str, bytes]
+
+    @classmethod
+    def of(cls, assignment: Assignment) -> "Wanted":
+        functions: dict[str, list[str]] = {}
+        for question in assignment.questions:
+            module, _, function = question.partition(".")
+            functions.setdefault(module, []).append(function)
+        paths = {module: assignment.public / f"{module}.py" for module in functions}
+        stubs = {m: plain_source(path.read_bytes()) for m, path in paths.items() if path.is_file()}
+        return cls(assignment.name, functions, stubs)
+
+    @functools.cached_property
+    def _modules(self) -> dict[str, str]:
+        return {squash(module): module for module in self.functions}
+
+    def module(self, node: Node) -> str | None:
+        """The answer module that a file is named for."""
+        return self._modules.get(module_key(node.name)) if node.kind != "folder" else None
+
+    def defined(self, module: str, source: bytes) -> int:
+        """How many of a module's functions `source` defines."""
+        names = {name.decode() for name in re.findall(rb"(?m)^(?:\xef\xbb\xbf)?def +(\w+)", source)}
+        return len(names.intersection(self.functions[module]))
+
+    def within(self, node: Node) -> bool:
+        """Whether a folder or archive holds an answer module anywhere."""
+        with contextlib.suppress(Refused):
+            if node.kind == "folder" or node.is_archive:
+                return any(self.module(file) for _, file in walk([node]))
+        return False

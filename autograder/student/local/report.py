@@ -1,0 +1,154 @@
+"""The check's results as plain text."""
+
+import shutil
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from autograder.checking.diagnose import Diagnosis
+from autograder.checking.failure import Frame
+from autograder.student.local.folder import HANDOUT
+from autograder.student.local.verdicts import PASSED, TO_DO, TO_FIX, WAITING, Checker, Verdict
+
+INDENT = "    "
+PRINTED_LINES = 12
+NO_RECORDING = (
+    "Your answer takes a route for which this check holds no values, so only the grader can "
+    "judge it. That is no sign of a mistake."
+)
+
+
+def wrap(text: str, indent: str = "", hanging: str | None = None) -> str:
+    width = max(40, min(shutil.get_terminal_size().columns - 1, 99))
+    return textwrap.fill(
+        text,
+        width,
+        initial_indent=indent,
+        subsequent_indent=indent if hanging is None else hanging,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def report(checker: Checker, verdicts: Sequence[Verdict]) -> str:
+    """A list of all questions, each fault once, and the one thing to do next."""
+    open_roots = {
+        root.question: root
+        for verdict in verdicts
+        for root in verdict.waits_for or [verdict]
+        if root.state != PASSED
+    }
+    roots = [open_roots[name] for name in checker.folder.tasks if name in open_roots]
+    width = max(len(verdict.question) for verdict in verdicts)
+    rows = (f"  {v.state:<9}{v.question:<{width}}  {_remark(v)}".rstrip() for v in verdicts)
+    # A file that Python cannot read gives the same story for each of its questions.
+    stories: dict[str, list[Verdict]] = {}
+    for root in roots:
+        if root.state != TO_DO:
+            stories.setdefault(explanation(checker, root), []).append(root)
+    sections = [
+        f"{checker.folder.recording.title}: public tests",
+        "\n".join(rows),
+        *(f"{wrap(', '.join(v.question for v in same))}\n{text}" for text, same in stories.items()),
+        "\n".join(_loading_notes(checker)),
+        "\n".join(_closing(checker, verdicts, roots)),
+    ]
+    return "\n\n".join(filter(None, sections))
+
+
+def explanation(checker: Checker, verdict: Verdict) -> str:
+    """Why one question does not pass."""
+    if verdict.state == WAITING:
+        text = f"This waits {_remark(verdict)}, which it calls. Get that to pass first."
+    elif verdict.state == TO_DO:
+        text = f"This is not written yet. {_where_to_read(checker, verdict.question)}"
+    elif verdict.state == TO_FIX:
+        return "\n\n".join("\n".join(_lines(checker, found)) for found in verdict.diagnoses)
+    else:
+        text = NO_RECORDING
+    return wrap(text, INDENT)
+
+
+def hint(checker: Checker, question: str) -> str:
+    task = checker.folder.tasks[question]
+    worth = "not graded this time" if task.points is None else f"{task.points:g} points"
+    verdict = checker.verdict(question)
+    lines = [f"{question}({', '.join(task.parameters)}), {worth}"]
+    lines += [wrap(paragraph, INDENT) for paragraph in task.hint.split("\n\n") if paragraph]
+    if verdict.state != TO_DO:
+        lines.append(wrap(_where_to_read(checker, question), INDENT))
+    if verdict.state == PASSED:
+        return "\n".join([*lines, "", "Your answer passes its public tests."])
+    now = ["", "Your answer so far:"] if verdict.state != TO_DO else []
+    return "\n".join([*lines, *now, explanation(checker, verdict)])
+
+
+def _remark(verdict: Verdict) -> str:
+    if verdict.waits_for:
+        return "for " + ", ".join(root.question for root in verdict.waits_for)
+    return " ".join(f"[{found.pitfall}]" for found in verdict.diagnoses if found.pitfall)
+
+
+def _lines(checker: Checker, found: Diagnosis) -> Iterator[str]:
+    evidence = found.evidence
+    if found.kind != "missing":
+        values = [(f"{name} =", value) for name, value in evidence.inputs.items()]
+        width = max(len(evidence.expected_label), len(evidence.actual_label))
+        values.append((evidence.expected_label.ljust(width), evidence.expected))
+        values.append((evidence.actual_label.ljust(width), evidence.actual))
+        yield from (wrap(f"{label} {text}", INDENT, 2 * INDENT) for label, text in values if text)
+    for frame in evidence.frames:
+        inside = f", in {frame.function}" if frame.function else ""
+        yield f"{INDENT}{frame.file}, line {frame.line}{inside}:"
+        yield 2 * INDENT + _source_line(checker, frame)
+    if printed := evidence.printed.splitlines():
+        yield f"{INDENT}Your code printed:"
+        yield from (2 * INDENT + line for line in printed[:PRINTED_LINES])
+        if len(printed) > PRINTED_LINES:
+            yield 2 * INDENT + "... (to see it all: pytest -s)"
+    yield wrap(f"[{found.pitfall}] {found.message}" if found.pitfall else found.message, INDENT)
+
+
+def _source_line(checker: Checker, frame: Frame) -> str:
+    lines = checker.work.sources[frame.file].splitlines()[frame.line - 1 : frame.line]
+    return b"".join(lines).decode("utf-8-sig", errors="replace").strip()
+
+
+def _loading_notes(checker: Checker) -> Iterator[str]:
+    answers = [f"{module}.py" for module in checker.folder.modules]
+    for problem in checker.work.loader.problems:
+        where = f"Note: {problem.path}, line {problem.line}"
+        why = "it does not finish" if problem.text == "OutOfTime" else problem.text
+        if not problem.fatal:
+            yield wrap(f"{where} is outside any function and was skipped ({why}).", "", INDENT)
+        elif problem.path not in answers:
+            yield wrap(f"{where}: Python cannot read this file ({why}).", "", INDENT)
+
+
+def _closing(checker: Checker, verdicts: Sequence[Verdict], roots: list[Verdict]) -> Iterator[str]:
+    folder = checker.folder
+    passed = sum(verdict.state == PASSED for verdict in verdicts)
+    unchecked = len(set(folder.graded) - {verdict.question for verdict in verdicts})
+    rest = f" Not checked this time: {unchecked} more." if unchecked else ""
+    yield f"Public tests passed: {passed} of {len(verdicts)}.{rest}"
+    points = sum(task.points or 0 for task in folder.tasks.values())
+    yield wrap(f"Hidden tests remain: they try other inputs and set the code's {points:g} points.")
+    # Finish what is begun before starting something new.
+    begun = [root for root in roots if root.state == TO_FIX]
+    if first := next(iter(begun or (root for root in roots if root.state == TO_DO)), None):
+        name, line = first.question, checker.work.line_of(first.question)
+        place = f"{name.partition('.')[0]}.py" + (f", line {line}" if line else "")
+        yield ""
+        yield f"Next: {'fix' if begun else 'write'} {name} ({place})."
+        if name not in folder.graded:
+            yield "It is not graded this time, but your other answers call it."
+        if not begun:
+            yield wrap(_where_to_read(checker, name))
+        yield f"For a hint: python check.py hint {name}"
+        if begun and line:
+            yield f"To step through it: python check.py debug {name}"
+    elif not roots and not unchecked:
+        yield "\nNext: python check.py pack makes the zip to hand in."
+
+
+def _where_to_read(checker: Checker, question: str) -> str:
+    return f'Read "{checker.folder.questions[question].topic}" in {HANDOUT}.'
