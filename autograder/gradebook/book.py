@@ -33,7 +33,7 @@ from autograder.gradebook.sheet import (
     read_sheet,
 )
 from autograder.grading.results import Finding, Result, load_result, result_path
-from autograder.intake.submission import Handin, Person
+from autograder.intake.handin import Handin, Person
 from autograder.text import squash
 
 Status = Literal["graded", "staff-error", "held", "pending", "missing"]

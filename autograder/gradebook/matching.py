@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from autograder.gradebook.sheet import ROSTER_ID, SHEET_FILE
-from autograder.intake.submission import Person
+from autograder.intake.handin import Person
 from autograder.text import squash, tidy
 
 # Strongest first. Where both sides have one of these and it differs, they are two people.

@@ -17,9 +17,10 @@ from autograder.gradebook.sheet import SHEET_FILE, USE_FILES, Decision, read_she
 from autograder.gradebook.suite_hash import suite_hash
 from autograder.grading.results import Result, notebook_folder, result_path, save_result
 from autograder.intake.archives import Refused, printable
+from autograder.intake.handin import Handin, Person
 from autograder.intake.opening import Opened, open_upload
 from autograder.intake.selection import Ambiguous
-from autograder.intake.submission import Handin, Person, Submission
+from autograder.intake.submission import Submission
 from autograder.intake.upload import Download, Upload
 from autograder.intake.wanted import Wanted
 

@@ -7,7 +7,7 @@ import msgspec
 from autograder.errors import UserError
 from autograder.files import as_json, write_atomically
 from autograder.grading.results import FORMAT
-from autograder.intake.submission import Handin, Person
+from autograder.intake.handin import Handin, Person
 
 REGISTER_FILE = "class.json"
 

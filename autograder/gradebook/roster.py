@@ -6,7 +6,7 @@ from pathlib import Path
 
 from autograder.errors import UserError
 from autograder.gradebook.tables import Row, Table, from_text, read_table
-from autograder.intake.submission import Person
+from autograder.intake.handin import Person
 from autograder.intake.times import parse_time
 from autograder.text import squash, tidy
 

@@ -1,7 +1,7 @@
 """Downloads whose only clue to the student is a name: a folder or archive each, or one alone."""
 
 from autograder.intake.archives import CLOSED_ARCHIVES, Node
-from autograder.intake.submission import Handin
+from autograder.intake.handin import Handin
 from autograder.intake.upload import Download, Upload, student_name
 
 

@@ -75,7 +75,8 @@ def open_upload(upload: Upload, wanted: Wanted, preferred: Sequence[str] = ()) -
             f"that too, put {ALL_ATTEMPTS!r} in the staff sheet's 'use files'."
         )
     sources = {path: chosen[path].source for path in sorted(chosen)}
-    submission = Submission(upload.handin.student, sources, tuple(notes))
+    origins = {path: file.path for path, file in chosen.items()}
+    submission = Submission(upload.handin.student, sources, tuple(notes), origins)
     return Opened(submission, {name: file.node for name, file in notebooks.items()}, warnings)
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from autograder.files import content_hash
 from autograder.intake.archives import Node, Refused, printable
-from autograder.intake.submission import Handin
+from autograder.intake.handin import Handin
 from autograder.intake.wanted import Wanted
 
 MAX_NAME_BYTES = 150

@@ -10,7 +10,7 @@ from datetime import datetime
 
 from autograder.gradebook.tables import Table
 from autograder.intake.archives import Node, Refused, printable
-from autograder.intake.submission import Handin, Person
+from autograder.intake.handin import Handin, Person
 from autograder.intake.upload import Download, DownloadFolder, Upload, recognise, student_name
 from autograder.platforms.grade_file import GradeColumn, GradeFormat, headed_columns
 

@@ -8,7 +8,7 @@ from collections import defaultdict
 
 from autograder.gradebook.tables import Table
 from autograder.intake.archives import Node
-from autograder.intake.submission import Handin, Person
+from autograder.intake.handin import Handin, Person
 from autograder.intake.times import parse_time
 from autograder.intake.upload import Download, DownloadFolder, Upload, recognise, slug
 from autograder.platforms.grade_file import GradeColumn, GradeFormat, headed_columns

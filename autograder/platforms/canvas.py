@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from autograder.files import zipped
 from autograder.gradebook.book import Gradebook, Student
 from autograder.gradebook.tables import Row, Table
-from autograder.intake.submission import Handin, Person
+from autograder.intake.handin import Handin, Person
 from autograder.intake.upload import Download, DownloadFolder, Upload, recognise, slug
 from autograder.platforms.grade_file import GradeColumn, GradeFormat, headed_columns
 from autograder.platforms.handback import Handback, handback_for, plain_name

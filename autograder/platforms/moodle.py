@@ -9,7 +9,7 @@ from autograder.files import zipped
 from autograder.gradebook.book import Gradebook
 from autograder.gradebook.matching import Directory
 from autograder.gradebook.tables import Table
-from autograder.intake.submission import Handin, Person
+from autograder.intake.handin import Handin, Person
 from autograder.intake.upload import Download, DownloadFolder, Upload, recognise, slug
 from autograder.platforms.grade_file import GradeColumn, GradeFormat
 from autograder.platforms.handback import Handback, handback_for, plain_name

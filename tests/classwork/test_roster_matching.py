@@ -2,7 +2,7 @@ import pytest
 
 from autograder.gradebook.matching import match
 from autograder.gradebook.roster import read_roster
-from autograder.intake.submission import Person
+from autograder.intake.handin import Person
 
 
 def logins(*names):

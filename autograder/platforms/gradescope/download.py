@@ -7,7 +7,7 @@ import msgspec
 
 from autograder.errors import UserError
 from autograder.intake.archives import Node, printable
-from autograder.intake.submission import Handin, Person
+from autograder.intake.handin import Handin, Person
 from autograder.intake.times import parse_utc
 from autograder.intake.upload import Download, DownloadFolder, Upload, student_name
 

@@ -6,8 +6,8 @@ from datetime import datetime
 from autograder.errors import UserError
 from autograder.intake.archives import Node, Refused
 from autograder.intake.folders import read_students
+from autograder.intake.handin import Handin
 from autograder.intake.opening import TIMESTAMP
-from autograder.intake.submission import Handin
 from autograder.intake.times import parse_utc
 from autograder.intake.upload import Download, DownloadFolder, Upload, student_name
 from autograder.intake.wanted import Wanted
