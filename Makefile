@@ -16,6 +16,7 @@ benchmark: .venv/benchmark
 lint: .venv/lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy autograder benchmarks datasets
 	for folder in solutions/*/assignment.toml; do \
 		name=$$(basename $$(dirname $$folder)); \

@@ -1,15 +1,26 @@
 """Runs a question's examples and says what is wrong. A wrong diagnosis is worse than none."""
 
+import hashlib
 import itertools
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from .compare import agree
+from .compare import WHOLE, agree
 from .evidence import Evidence, gather, without_addresses
 from .exceptions import explain
-from .failure import Failure, Hint, Mismatch, Moved, NoAnswer, Raised, Separate
+from .failure import (
+    Failure,
+    Hint,
+    Message,
+    Mismatch,
+    Moved,
+    NoAnswer,
+    Raised,
+    Separate,
+    exception_name,
+)
 from .question import Example, Question
 from .rearranged import right_if_rearranged
 from .relations import Sample, relate
@@ -34,24 +45,32 @@ KEEPS_STATE = Hint(
     "The same call gave another result the second time. Does a global variable or a default "
     "argument such as `=[]` carry values over, or is a random generator left unseeded?",
 )
-PLACEHOLDER = Hint(None, "The result does not depend on the input. Is a placeholder still there?")
+PLACEHOLDER = Hint(
+    None, "The result does not depend on the input. Is a placeholder still there?", part=WHOLE
+)
 FIXED_ANSWER = Hint(
-    "hard-coded", "The result is the same for every input. Is it computed from the arguments?"
+    "hard-coded",
+    "The result is the same for every input. Is it computed from the arguments?",
+    part=WHOLE,
 )
 
 
 @dataclass
 class Diagnosis:
     kind: str  # see Failure.kind
-    pitfall: str | None
-    message: str
+    message: Message
     evidence: Evidence
-    trial: Trial
+    trial: Trial | None = None  # None where no example shows the fault
+    credit: float = 0.0  # see Failure.credit
     reproduced: bool = False  # a known mistake or a relation gives exactly these outputs
     fingerprint: str = ""  # equal for students whose outputs agree
 
+    @property
+    def pitfall(self) -> str | None:
+        return self.message.hint.pitfall if self.message.hint else None
 
-class Run(NamedTuple):
+
+class ExampleRun(NamedTuple):
     example: Example
     trial: Trial
     failures: list[Failure]
@@ -62,7 +81,7 @@ class Run(NamedTuple):
 
 
 class Cause(NamedTuple):
-    run: Run
+    run: ExampleRun
     failure: Failure
     hint: Hint | None
     reproduced: bool = False
@@ -74,45 +93,40 @@ def diagnose(question: Question, candidate: Candidate) -> list[Diagnosis]:
     causes = _causes(question, runs) if any(run.errors for run in runs) else []
     for run in runs:
         for blemish in run.failures:
-            # A shape is a side effect of wrong values as often as a fault of its own.
+            # Wrong values often bring a wrong shape with them, so it is not reported beside them.
             shape = blemish.hint and blemish.hint.pitfall == "wrong-shape"
             if blemish.credit and not (shape and causes and (run.errors or run.example.edge)):
                 causes.append(Cause(run, blemish, blemish.hint))
-    fingerprint = digest([show(outcome_of(run.trial)) for run in runs])
     found: dict[str | None, Diagnosis] = {}
+    fingerprint = _fingerprint(runs) if causes else ""
     for run, failure, hint, reproduced in causes:
-        pitfall = hint.pitfall if hint else None
-        # A relation says which part is wrong, and how.
-        said = isinstance(failure, Mismatch) and hint and hint.text.startswith(failure.part)
-        message = word("" if said else without_addresses(failure.seen), hint, question)
-        evidence = gather(run.trial, failure)
-        found.setdefault(
-            pitfall,
-            Diagnosis(failure.kind, pitfall, message, evidence, run.trial, reproduced, fingerprint),
+        said = isinstance(failure, Mismatch) and hint and hint.part == failure.part
+        seen = "" if said else without_addresses(failure.seen)
+        message, evidence = Message(seen, hint, question.topic), gather(run.trial, failure)
+        diagnosis = Diagnosis(
+            failure.kind, message, evidence, run.trial, failure.credit, reproduced, fingerprint
         )
+        found.setdefault(diagnosis.pitfall, diagnosis)
     return list(found.values())
 
 
-def word(seen: str, hint: Hint | None, question: Question) -> str:
-    """What was seen, the likely cause, and where to read."""
-    if seen and seen[-1] not in ".?!":
-        seen += "."
-    topic = hint.topic if hint and hint.topic else question.topic
-    sentences = seen, hint.text if hint else "", f'See "{topic}" in the handout.'
-    return " ".join(filter(None, sentences))
+def _fingerprint(runs: list[ExampleRun]) -> str:
+    """Staff sheets name groups of students by this, so its recipe must not change."""
+    outputs = "".join(f"{show(outcome_of(run.trial))!r}," for run in runs)
+    return hashlib.blake2b(f"[{outputs}]".encode(), digest_size=12).hexdigest()
 
 
-def run_examples(question: Question, candidate: Candidate) -> list[Run]:
+def run_examples(question: Question, candidate: Candidate) -> list[ExampleRun]:
     runs = []
     for example in question.examples:
         trial = Trial(candidate, example.args)
-        runs.append(Run(example, trial, trial.judge(question.checks)))
+        runs.append(ExampleRun(example, trial, trial.judge(question.checks)))
         if any(failure.is_final for failure in runs[-1].failures):
             break
     return runs
 
 
-def _causes(question: Question, runs: list[Run]) -> list[Cause]:
+def _causes(question: Question, runs: list[ExampleRun]) -> list[Cause]:
     ordinary = [run for run in runs if not run.example.edge]
     # While ordinary inputs fail, the special cases say nothing more.
     failed = [run for run in ordinary if run.errors] or [run for run in runs if run.errors]
@@ -136,7 +150,7 @@ def _causes(question: Question, runs: list[Run]) -> list[Cause]:
         return [Cause(first, failure, constant)]
     if stateful := _keeps_state(runs[0], first):
         return [stateful]
-    # One fault shows in many ways, so only the smallest example that names any is believed.
+    # One fault can look like several, so we report only the first example that gives a name.
     for run in failed:
         if named := list(_named(run, failed, len(ordinary))):
             return named
@@ -151,7 +165,7 @@ def _causes(question: Question, runs: list[Run]) -> list[Cause]:
     return [Cause(first, failure, failure.hint or first.example.edge)]
 
 
-def _named(run: Run, failed: list[Run], n_ordinary: int) -> Iterator[Cause]:
+def _named(run: ExampleRun, failed: list[ExampleRun], n_ordinary: int) -> Iterator[Cause]:
     """Causes that a relation, a check or a special case puts a name to."""
     for failure in run.errors:
         if isinstance(failure, Mismatch) and not run.example.edge:
@@ -174,18 +188,18 @@ def _with_meaning(failure: Failure, hint: Hint) -> Hint:
 
 
 def _is_slip(raised: Raised) -> bool:
-    """A misspelt name in the branch for a special case is no misunderstanding of that case."""
+    """A misspelt name is a typo, so a special case's hint would mislead."""
     return raised.types[0] in ("NameError", "AttributeError")
 
 
-def _relation(part: str, failed: list[Run], n_ordinary: int) -> Hint | None:
+def _relation(part: str, failed: list[ExampleRun], n_ordinary: int) -> Hint | None:
     samples = [
         Sample(run.trial.args, failure.expected, failure.actual)
         for run in failed
         for failure in run.errors
         if isinstance(failure, Mismatch) and failure.part == part
     ]
-    # Small tidy numbers are related by chance now and then.
+    # A relation can hold by chance on one or two examples, so it must hold on at least half.
     return relate(part, samples) if 2 * len(samples) >= n_ordinary else None
 
 
@@ -194,10 +208,10 @@ def outcome_of(trial: Trial) -> Any:
 
 
 def _as_value(failure: NoAnswer) -> Raises:
-    return Raises(failure.types[0] if isinstance(failure, Raised) else "stop")
+    return Raises(exception_name(failure.classes) if isinstance(failure, Raised) else "stop")
 
 
-def _returns_none(failed: list[Run], runs: list[Run]) -> bool:
+def _returns_none(failed: list[ExampleRun], runs: list[ExampleRun]) -> bool:
     if any(outcome_of(run.trial) is not None for run in failed):
         return False
     # Where None or an exception is sometimes the right outcome, None may be meant.
@@ -205,7 +219,7 @@ def _returns_none(failed: list[Run], runs: list[Run]) -> bool:
     return not special or all(outcome_of(run.trial) is None for run in runs if not run.example.edge)
 
 
-def _known_mistake(runs: Sequence[Run]) -> Hint | None:
+def _known_mistake(runs: Sequence[ExampleRun]) -> Hint | None:
     """The mistake that reproduces every output, unless a rival does too."""
     candidate = runs[0].trial.candidate
     by_failure_first = sorted(runs, key=lambda run: not run.errors)
@@ -221,10 +235,11 @@ def _known_mistake(runs: Sequence[Run]) -> Hint | None:
 
 
 def _reproduces(name: str, trial: Trial) -> bool:
-    wrong, actual = trial.reference.answer(name, trial.args), outcome_of(trial)
-    if isinstance(wrong, Raises) or isinstance(actual, Raises):
-        return type(actual) is type(wrong) and actual == wrong
-    return agree(actual, wrong, trial.tolerance)
+    wrong, actual = trial.reference.evaluation(name, trial.args), outcome_of(trial)
+    if isinstance(actual, Raises):
+        return bool(wrong.raised) and actual == Raises(exception_name(wrong.raised))
+    tolerance = replace(trial.tolerance, overflowed=True)
+    return not wrong.raised and agree(actual, wrong.value, tolerance)
 
 
 def _swapped(trial: Trial) -> bool:
@@ -235,7 +250,7 @@ def _swapped(trial: Trial) -> bool:
     return any(agree(outcome_of(trial), order, trial.tolerance) for order in orders)
 
 
-def _constant(runs: list[Run]) -> Hint | None:
+def _constant(runs: list[ExampleRun]) -> Hint | None:
     if len(runs) < 3 or any(isinstance(run.trial.outcome, NoAnswer) for run in runs):
         return None
     outcomes = [outcome_of(run.trial) for run in runs]
@@ -244,7 +259,7 @@ def _constant(runs: list[Run]) -> Hint | None:
         return PLACEHOLDER
     if len(set(map(digest, outcomes))) > 1 or "nan" in show(outcomes[0]):
         return None
-    # Anything can collapse to 1 or -1, but other numbers have been typed in.
+    # A wrong formula can come out as 0, 1 or -1 every time. Any other constant was typed in.
     typed_in = values[0] is not None and set(values[0].flat) - {0, 1, -1, math.inf}
     return FIXED_ANSWER if typed_in else PLACEHOLDER
 
@@ -255,8 +270,8 @@ def _holds_none(trial: Trial) -> bool:
     return vector and any(item is None for item in value)
 
 
-def _keeps_state(earliest: Run, failed: Run) -> Cause | None:
-    """Only when the very first call was right: a wrong first call has some other cause."""
+def _keeps_state(earliest: ExampleRun, failed: ExampleRun) -> Cause | None:
+    """State is blamed only if the very first call was right, since it had none to start from."""
     if earliest.errors or isinstance(earliest.trial.outcome, NoAnswer):
         return None
     if any(failure.hint and not isinstance(failure, Mismatch) for failure in failed.errors):
@@ -266,7 +281,7 @@ def _keeps_state(earliest: Run, failed: Run) -> Cause | None:
         again = trial.repeat()
     except NoAnswer as failure:
         again = _as_value(failure)
-    if agree(again, trial.actual, trial.tolerance):
+    if not isinstance(again, Raises) and agree(again, trial.actual, trial.tolerance):
         return None
     seen = "The first call was right. Run the same call twice to see the fault."
     return Cause(earliest, Moved(seen, expected=trial.actual, actual=again), KEEPS_STATE)

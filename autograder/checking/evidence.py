@@ -1,6 +1,7 @@
 """What a student is shown of a failure."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from .failure import Failure, Frame, Mismatch, NoAnswer
@@ -19,6 +20,26 @@ class Evidence:
     frames: list[Frame] = field(default_factory=list)  # the student's own lines, outermost first
     printed: str = ""
 
+    def given(self) -> list[str]:
+        return [f"{name} = {value}" for name, value in self.inputs.items()]
+
+    def compared(self, aligned: bool = False) -> list[str]:
+        width = max(len(self.expected_label), len(self.actual_label)) * aligned
+        pairs = (self.expected_label, self.expected), (self.actual_label, self.actual)
+        return [f"{label:<{width}} {value}" for label, value in pairs if value]
+
+    def lines(self, sources: Mapping[str, str]) -> list[str]:
+        """The input, the two results and the student's own lines, as plain text."""
+        lines = [*self.given(), *self.compared(aligned=True)]
+        for file, number, function in self.frames:
+            # Not splitlines(), which also breaks at characters that Python's line numbers ignore.
+            code = "".join(sources.get(file, "").split("\n")[number - 1 : number]).strip()[:200]
+            lines += [
+                f"{file}, line {number}{f', in {function}' if function else ''}:",
+                f"    {code}",
+            ]
+        return lines
+
 
 def gather(trial: Trial, failure: Failure) -> Evidence:
     question = trial.candidate.question
@@ -31,6 +52,8 @@ def gather(trial: Trial, failure: Failure) -> Evidence:
         frames=list(failure.frames),
         printed=without_addresses(trial.outcome.printed),
     )
+    if failure.kind == "missing":  # nothing ran, so an input would say nothing
+        return Evidence(frames=evidence.frames)
     evidence.expected_label, evidence.actual_label = failure.labels
     if failure.compared:
         expected, actual = failure.expected, failure.actual

@@ -1,5 +1,7 @@
 """The ways in which an answer fails. A failure is data, and is rendered elsewhere."""
 
+import builtins
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -8,6 +10,22 @@ from .values import Opaque
 # The share of a case that right values keep when their shape is off or an argument was changed.
 BLEMISH_CREDIT = 0.75
 UNSAID = Opaque("unsaid")
+BUILT_IN_EXCEPTIONS = {
+    name
+    for name, kind in vars(builtins).items()
+    if isinstance(kind, type) and issubclass(kind, BaseException)
+}
+
+
+class StaffError(Exception):
+    """The assignment asks for something that cannot be judged. No student is to blame."""
+
+    @classmethod
+    def outside_contract(cls, question: str, where: str, error: Exception) -> "StaffError":
+        return cls(
+            f"{question}: {where} holds {error}, which cannot be graded. Use numbers, text, lists, "
+            "tuples, sets, dicts and numpy arrays, within the limits on size."
+        )
 
 
 @dataclass(frozen=True)
@@ -17,6 +35,25 @@ class Hint:
     pitfall: str | None
     text: str
     topic: str | None = None  # a heading of the handout, where the question's own is not the best
+    part: str = ""  # the part of the result that it describes, so that no other sentence needs to
+
+
+@dataclass(frozen=True)
+class Message:
+    """What a finding says, in parts: what was seen, the likely cause, and where to read."""
+
+    seen: str
+    hint: Hint | None = None
+    topic: str = ""
+
+    @property
+    def diagnosis(self) -> str:
+        seen = self.seen if self.seen[-1:] in ".?!" else f"{self.seen}."
+        return f"{seen} {self.hint.text if self.hint else ''}".strip()
+
+    def __str__(self) -> str:
+        topic = self.hint.topic if self.hint and self.hint.topic else self.topic
+        return f'{self.diagnosis} See "{topic}" in the handout.' if topic else self.diagnosis
 
 
 class Frame(NamedTuple):
@@ -118,13 +155,27 @@ class TimedOut(Stopped):
 
 
 class Raised(NoAnswer):
-    """`types` are the exception's built-in classes, nearest first; `text` is the student's."""
+    """`classes` are the exception's, nearest first. They and `text` are the student's words."""
 
     kind = "raised"
 
-    def __init__(self, types: list[str], text: str, frames: tuple[Frame, ...]) -> None:
+    def __init__(
+        self, classes: Sequence[str], text: str, frames: tuple[Frame, ...], on_purpose: bool = True
+    ) -> None:
         super().__init__(f"Your code raised {text}", frames=frames)
-        self.types, self.text = types, text
+        self.classes, self.text, self.on_purpose = classes, text, on_purpose
+        # The name of a student's own class could spell out hidden data, so only these are shown.
+        self.types = [name for name in classes if name in BUILT_IN_EXCEPTIONS] or ["Exception"]
+
+    def counts_as(self, type_name: str) -> bool:
+        """Every crash is an Exception, so where that is due it must be raised on purpose."""
+        return type_name in self.classes and (self.on_purpose or type_name != "Exception")
 
     def without_data(self) -> str:
         return f"Your code raised {self.types[0]}."
+
+
+def exception_name(classes: Sequence[str]) -> str:
+    """The nearest built-in class, or the exception's own where that would be just Exception."""
+    nearest = next((name for name in classes if name in BUILT_IN_EXCEPTIONS), "Exception")
+    return classes[0] if nearest == "Exception" and classes else nearest

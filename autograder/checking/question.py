@@ -21,11 +21,14 @@ class Example:
     """An input small enough to check by hand.
 
     `edge` marks a special case. Its hint is given to a student who fails it while passing every
-    ordinary example.
+    ordinary example. `raises` declares the exception that is the right outcome.
     """
 
-    def __init__(self, *args: Any, edge: Hint | None = None) -> None:
+    def __init__(
+        self, *args: Any, edge: Hint | None = None, raises: type[Exception] | None = None
+    ) -> None:
         self.args, self.edge = Arguments(args), edge
+        self.args.raises = raises.__name__ if raises else ""
 
 
 def matches_reference(trial: Trial) -> None:

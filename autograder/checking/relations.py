@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,6 +37,11 @@ TRANSFORMS: list[tuple[Callable[[Array], Any], str, str]] = [
 
 def relate(part: str, samples: Sequence[Sample]) -> Hint | None:
     """The relation that holds in every sample, if there is one."""
+    hint = _relation(part, samples)
+    return hint and replace(hint, part=part)
+
+
+def _relation(part: str, samples: Sequence[Sample]) -> Hint | None:
     if not any(sample.actual.any() for sample in samples):
         return None  # zeros are a placeholder, whatever they are related to
     with np.errstate(all="ignore"):

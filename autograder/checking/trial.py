@@ -1,14 +1,15 @@
 """One question on one input: the student's answer beside the reference's."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from .compare import Comparison, Tolerance
+from .compare import WHOLE, Comparison, Tolerance
 from .failure import Blemish, Failure, Hint, NoAnswer, Raised
-from .reference import Reference
-from .values import Arguments, Raises, digest
+from .reference import Reference, arguments_for
+from .values import Arguments, Raises
 
 CHANGED_ARGUMENT = Hint(
     "mutates-input",
@@ -34,7 +35,7 @@ class Candidate:
     def __init__(
         self,
         question: str,
-        call: Callable[[Sequence[Any]], Answer],
+        call: Callable[[Arguments], Answer],
         reference: Reference,
         tolerance: Tolerance,
     ) -> None:
@@ -44,13 +45,24 @@ class Candidate:
 
     def outcome(self, args: Sequence[Any]) -> Answer | NoAnswer:
         """Several checks look at one call, so each input is run once."""
-        key = digest(args)
-        if key not in self._outcomes:
+        args = arguments_for(self.question, args)
+        if (key := args.digest) not in self._outcomes:
             try:
                 self._outcomes[key] = self.call(args)
             except NoAnswer as failure:
                 self._outcomes[key] = failure
         return self._outcomes[key]
+
+    def changed_arguments(self, args: Arguments) -> list[Blemish]:
+        outcome, names = self.outcome(args), self.reference.parameters[self.question]
+        return [
+            Blemish(
+                f"The call changed its argument {name}.",
+                CHANGED_DICT if isinstance(value, dict) else CHANGED_ARGUMENT,
+            )
+            for position, (name, value) in enumerate(zip(names, args, strict=False))
+            if isinstance(outcome, Answer) and position in outcome.changed
+        ]
 
 
 class Trial(Comparison):
@@ -58,9 +70,11 @@ class Trial(Comparison):
 
     def __init__(self, candidate: Candidate, args: Sequence[Any]) -> None:
         super().__init__(candidate.tolerance)
-        args = args if isinstance(args, Arguments) else Arguments(args)
+        args = arguments_for(candidate.question, args)
         self.candidate, self.args, self.reference = candidate, args, candidate.reference
         self.expected = self.reference.answer(candidate.question, args)
+        if self.reference.evaluation(candidate.question, args).overflowed:
+            self.tolerance = replace(self.tolerance, overflowed=True)
         self.outcome = candidate.outcome(args)
 
     @property
@@ -91,36 +105,30 @@ class Trial(Comparison):
                     check(self)
             except Failure as failure:
                 failures.append(failure)
-        return failures + self.blemishes + self.changed_arguments()
-
-    def changed_arguments(self) -> list[Blemish]:
-        if isinstance(self.outcome, NoAnswer):
-            return []
-        names = self.reference.parameters[self.candidate.question]
-        return [
-            Blemish(
-                f"The call changed its argument {name}.",
-                CHANGED_DICT if isinstance(value, dict) else CHANGED_ARGUMENT,
-            )
-            for position, (name, value) in enumerate(zip(names, self.args, strict=False))
-            if position in self.outcome.changed
-        ]
+        if isinstance(self.expected, Raises) and not failures:  # whatever the checks look at
+            failures.append(_did_not_raise(self.expected))
+        return failures + self.blemishes + self.candidate.changed_arguments(self.args)
 
     def compare(
         self,
         actual: Any,
         expected: Any,
-        name: str = "The result",
+        name: str = WHOLE,
         hint: Hint | None = None,
         tolerance: Tolerance | None = None,
+        extra_keys: bool = False,
     ) -> None:
         if isinstance(expected, Raises):
-            raise Failure(f"The call should raise {expected.type_name}, but it returned.", hint)
-        super().compare(actual, expected, name, hint, tolerance)
+            raise _did_not_raise(expected, hint)
+        super().compare(actual, expected, name, hint, tolerance, extra_keys)
 
     def _raised_as_due(self) -> bool:
         return (
             isinstance(self.expected, Raises)
             and isinstance(self.outcome, Raised)
-            and self.expected.type_name in self.outcome.types
+            and self.outcome.counts_as(self.expected.type_name)
         )
+
+
+def _did_not_raise(due: Raises, hint: Hint | None = None) -> Failure:
+    return Failure(f"The call should raise {due.type_name}, but it returned.", hint)

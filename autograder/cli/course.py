@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 from autograder.cli.options import course_option, no_sandbox_option, out_option
-from autograder.course.layout import find_course
+from autograder.course.layout import Assignment, find_course
+from autograder.errors import UserError
 
 
 @click.command()
@@ -46,7 +47,7 @@ def stubs(course: Path | None) -> None:
 def verify(assignments: tuple[str, ...], course: Path | None, seeds: int, no_sandbox: bool) -> None:
     """Prove that a course, or the named assignments, can be handed out and graded."""
     from autograder.grading.grader import open_grader
-    from autograder.grading.verify import proofs_for
+    from autograder.grading.verify import faults_in, proofs_for
 
     found, sound = find_course(course), True
     for assignment in map(found.assignment, assignments or found.names):
@@ -55,7 +56,7 @@ def verify(assignments: tuple[str, ...], course: Path | None, seeds: int, no_san
             reseeded = replace(assignment, seed=assignment.seed + step)
             with open_grader(reseeded, confined=not no_sandbox) as grader:
                 for claim, proof in proofs_for(grader, own_seed=not step).items():
-                    faults = list(proof(grader))
+                    faults = list(faults_in(proof, grader))
                     verdict = click.style("FAIL", fg="red") if faults else "ok  "
                     click.echo(f"  {verdict} {claim}")
                     for line in "\n".join(faults).splitlines():
@@ -74,7 +75,22 @@ def release(assignment: str, out: Path, course: Path | None) -> None:
     from autograder.release.folder import write_release
 
     archive = Path(f"{out.resolve()}.zip")
-    for warning in write_release(find_course(course).assignment(assignment), out, archive):
+    for warning in write_release(judgeable(assignment, course), out, archive):
         click.echo(f"Warning: {warning}", err=True)
     click.echo("No secret was found. The stubs fail the public tests, and the reference passes.")
     click.echo(f"Folder: {out.resolve()}\nHand out: {archive}")
+
+
+def judgeable(name: str, course: Path | None) -> Assignment:
+    """The assignment, unless a hidden case asks for something that could never be graded."""
+    from autograder.grading.verify import unjudgeable_cases
+
+    assignment = find_course(course).assignment(name)
+    try:
+        faults = unjudgeable_cases(assignment)
+    except UserError as error:  # the hidden tests may be written later
+        click.echo(f"Warning: the hidden tests were not tried. {error}", err=True)
+        return assignment
+    if faults:
+        raise UserError("\n".join(["STAFF ERROR, so nothing was written.", *faults]))
+    return assignment

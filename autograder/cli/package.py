@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
+from autograder.cli.course import judgeable
 from autograder.cli.options import course_option, out_option
-from autograder.course.layout import find_course
 
 DEFAULT_CONTAINER_MB = 768
 GRADER_MB = 256
@@ -31,7 +31,7 @@ def gradescope(assignment: str, out: Path, course: Path | None, minutes: int) ->
     """Write the zip to upload as a Gradescope autograder."""
     from autograder.platforms.gradescope.package import write_zip
 
-    chosen = find_course(course).assignment(assignment)
+    chosen = judgeable(assignment, course)
     path = write_zip(chosen, out, minutes)
     points = sum(question.points for question in chosen.graded.values())
     click.echo(f"Wrote {path}. It holds the solutions: keep it from students.")
@@ -49,6 +49,6 @@ def nbgrader(assignment: str, out: Path, course: Path | None, force: bool) -> No
     """Write an nbgrader course, or add the assignment to the one in --out."""
     from autograder.platforms.nbgrader.package import write_course
 
-    write_course(find_course(course).assignment(assignment), out, force)
+    write_course(judgeable(assignment, course), out, force)
     click.echo(f"Wrote {assignment} into {out}, which holds the solutions: keep it from students.")
     click.echo(f"Next, in that folder: nbgrader generate_assignment {assignment}")

@@ -1,14 +1,13 @@
 """An answer key: reference, known mistakes and checks, in the grader's process."""
 
 import contextlib
-import copy
 import functools
 import importlib
 import inspect
 import pkgutil
 import sys
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -16,13 +15,16 @@ from typing import Any
 import numpy as np
 
 from autograder.checking import Question, Tolerance
-from autograder.checking.reference import Mistake, Reference
-from autograder.checking.values import Raises, plain
+from autograder.checking.caller import CallRules, MarkScheme, QuestionTerms
+from autograder.checking.failure import Raised, StaffError
+from autograder.checking.reference import Evaluation, Mistake, Reference
+from autograder.checking.trial import Answer
+from autograder.checking.values import Arguments, OutsideContract, decode, encode
 from autograder.course import Assignment
 from autograder.course.layout import COURSE_FOLDERS
 from autograder.errors import UserError
-from autograder.sandbox.program import Code
-from autograder.sandbox.wire import Signature
+from autograder.student.reply import describe_error, raised_on_purpose
+from autograder.student.sources import Signature, SubmittedCode
 
 
 def import_folders(assignment: Assignment) -> list[Path]:
@@ -63,27 +65,69 @@ class AnswerKey:
                 self.pictures = _import(name, assignment).pictures
         self.questions: dict[str, Question] = {question.id: question for question in questions}
         self._refuse_gaps(mistakes)
-        self.signatures = {name: _signature(self.functions[name]) for name in assignment.questions}
+        self.signatures = {name: self._signature(name) for name in assignment.questions}
         parameters = {name: signature.names for name, signature in self.signatures.items()}
         self.reference = Reference(self._evaluate, parameters, mistakes)
+        terms = {
+            name: QuestionTerms(
+                assignment.seconds(name), self.tolerance(name), q.may_change_arguments
+            )
+            for name, q in assignment.questions.items()
+        }
+        self.scheme = MarkScheme(self.questions, terms, self.reference)
+        self._mistakes = {mistake.name for mistake in mistakes}
+        self._own_files = {str(assignment.secret / name) for name in assignment.reference_sources()}
 
     def tolerance(self, question: str) -> Tolerance:
         setting = self.assignment.questions[question].tolerance
         setting = setting or self.assignment.settings.tolerance
         return Tolerance(setting.relative, setting.absolute)
 
-    def code(self, sources: dict[str, bytes]) -> Code:
-        return Code(sources, self.signatures, self.assignment.settings.limits.memory_mb)
+    def code(self, sources: dict[str, bytes], origins: dict[str, str]) -> SubmittedCode:
+        memory_mb = self.assignment.settings.limits.memory_mb
+        return SubmittedCode(sources, self.signatures, memory_mb, origins)
 
-    def _evaluate(self, name: str, args: Sequence[Any]) -> Any:
+    def unsound_examples(self) -> dict[str, str]:
+        """For each question with an example that cannot be judged, why not."""
+        faults = {}
+        for name in self.assignment.questions:
+            try:
+                for example in self.questions[name].examples:
+                    self.reference.answer(name, example.args)
+            except StaffError as error:
+                faults[name] = str(error)
+        return faults
+
+    def _evaluate(self, name: str, args: Arguments) -> Evaluation:
+        given, overflows, is_mistake = decode(args.encoded), [], name in self._mistakes
         try:
-            with np.errstate(all="ignore"):
-                return plain(self.functions[name](*copy.deepcopy(tuple(args))))
+            with np.errstate(all="ignore", over="call", call=lambda *_: overflows.append(True)):
+                value = self.functions[name](*given)
         except Exception as error:
-            if name.startswith("oracle."):
-                raise
-            builtin = (kind for kind in type(error).__mro__ if kind.__module__ == "builtins")
-            return Raises(next(builtin).__name__)
+            classes = [kind.__name__ for kind in type(error).__mro__]
+            meant = is_mistake or raised_on_purpose(error, self._own_files)
+            return Evaluation(raised=classes, crash="" if meant else self._locate(error))
+        if value is None and name in self.signatures and encode(given, opaque=True) != encode(args):
+            raise StaffError(
+                f"{name}: the reference changes an argument and returns None. Only what a function "
+                "returns is judged, so have it return its result as well."
+            )
+        try:
+            return Evaluation(decode(encode(value, opaque=is_mistake)), (), bool(overflows))
+        except OutsideContract as error:
+            raise StaffError.outside_contract(name, "the reference's result", error) from None
+
+    def _locate(self, error: Exception) -> str:
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [f for f in frames if Path(f.filename).is_relative_to(self.assignment.secret)]
+        where = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
+        return describe_error(error) + where
+
+    def _signature(self, question: str) -> Signature:
+        parameters = inspect.signature(self.functions[question]).parameters.values()
+        required = sum(parameter.default is parameter.empty for parameter in parameters)
+        in_place = self.assignment.questions[question].may_change_arguments
+        return Signature([parameter.name for parameter in parameters], required, in_place)
 
     def _load_mistakes(self) -> list[Mistake]:
         modules = [
@@ -115,6 +159,21 @@ class AnswerKey:
                 )
 
 
+class OwnFunction:
+    """Answers as a submission would, with the reference or a known mistake."""
+
+    def __init__(self, key: AnswerKey, name: str) -> None:
+        self._reference, self._name = key.reference, name
+        self.inputs: list[Arguments] = []
+
+    def call(self, question: str, args: Arguments, rules: CallRules) -> Answer:
+        self.inputs.append(args)
+        value, raised, *_ = self._reference.evaluation(self._name, args)
+        if raised:
+            raise Raised(raised, raised[0], ())
+        return Answer(value)
+
+
 def _present(folder: Path, name: str) -> list[str]:
     return [name] if (folder / f"{name}.py").is_file() or (folder / name).is_dir() else []
 
@@ -131,9 +190,3 @@ def _functions(module: ModuleType) -> Iterator[tuple[str, Callable[..., Any]]]:
     for name, value in vars(module).items():
         if callable(value) and getattr(value, "__module__", None) == module.__name__:
             yield name, value
-
-
-def _signature(function: Callable[..., Any]) -> Signature:
-    parameters = inspect.signature(function).parameters.values()
-    required = sum(parameter.default is parameter.empty for parameter in parameters)
-    return Signature([parameter.name for parameter in parameters], required)

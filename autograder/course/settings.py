@@ -42,6 +42,7 @@ class QuestionSettings(StrictSettings, frozen=True):
     seconds: Seconds | None = None
     tolerance: ToleranceSettings | None = None
     may_call: tuple[str, ...] = ()  # counts as called by the reference, for follow-through
+    may_change_arguments: bool = False
 
 
 class AssignmentSettings(StrictSettings, frozen=True):

@@ -1,5 +1,5 @@
 """Turns a submission into a result.
 
-`key` loads an assignment's secrets, `suite` runs its hidden tests through `plugin`, `marking`
-grades one submission, and `classroom` grades many at once.
+`suite` runs the hidden tests, through `plugin` and its `fixtures`. `marking` marks one submission,
+`grader` makes its result, and `classroom` grades many at once. `verify` proves a course sound.
 """

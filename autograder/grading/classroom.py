@@ -60,7 +60,7 @@ def _run_pool(
                 yield graded
     finally:
         if running:  # interrupted: do not wait for submissions that hang
-            for worker in list(pool._processes.values()):
+            for worker in multiprocessing.active_children():
                 worker.kill()
         pool.shutdown(cancel_futures=True)
 

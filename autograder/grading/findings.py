@@ -1,75 +1,46 @@
 """Explains the points that a question lost, without a word of any hidden input."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from autograder.checking import Failure, Hint, Question, Trial
+from autograder.checking import Hint, Question, Trial
 from autograder.checking.compare import agree
-from autograder.checking.diagnose import Diagnosis, diagnose, outcome_of, run_examples, word
+from autograder.checking.diagnose import Diagnosis, diagnose, outcome_of, run_examples
 from autograder.checking.evidence import Evidence, gather
 from autograder.checking.exceptions import explain
-from autograder.checking.failure import Raised, Separate
+from autograder.checking.failure import Message, Raised, Separate, StaffError
 from autograder.checking.trial import Candidate
 from autograder.checking.values import digest
-from autograder.course.answer_key import AnswerKey
-from autograder.grading.attempt import Attempt
-from autograder.grading.results import Finding
-from autograder.grading.suite import Outcome
+from autograder.grading.suite import CaseOutcome
 
 MEMORISED = Hint(
     "hard-coded",
     "This function gives the right result for a public example, but not once a number in that "
     "example changes. Is the result computed from the arguments?",
 )
-# Naming one of these says that no real attempt is there.
-NO_WORK = {"missing-return", "hard-coded", "forbidden-import"}
 
 
 def explain_loss(
-    key: AnswerKey, candidate: Candidate, attempt: Attempt
-) -> tuple[list[Finding], bool]:
-    """The findings, and whether the outputs are those of a named mistake.
-
-    `candidate` must run in a process that has seen no hidden input.
-    """
-    question = key.questions[candidate.question]
-    diagnoses = diagnose(question, candidate)
-    reproduced = any(d.reproduced and d.pitfall not in NO_WORK for d in diagnoses)
-    named = any(diagnosis.pitfall for diagnosis in diagnoses)
-    if not attempt.share and not named and (memorised := _memorised(question, candidate)):
-        return [memorised], False
-    findings = [_shown(key, diagnosis) for diagnosis in diagnoses]
-    # What only hidden cases show: a fault of its own, or the only sign of any.
-    for outcome in attempt.failed:
-        assert outcome.failure
-        if isinstance(outcome.failure, Separate) or not findings:
-            finding = _hidden(question, outcome)
-            if not any(finding.pitfall == known.pitfall for known in findings):
-                findings.append(finding)
-    return findings, reproduced
+    question: Question, candidate: Candidate, failed: list[CaseOutcome], share: Fraction
+) -> list[Diagnosis]:
+    """`candidate` must run in a process that has seen no hidden input."""
+    found = diagnose(question, candidate)
+    named = any(diagnosis.pitfall for diagnosis in found)
+    if not share and not named and (memorised := _memorised(question, candidate)):
+        return [memorised]
+    # A hidden case is reported if it proves a fault of its own, or if no example fails.
+    for outcome in failed:
+        if isinstance(outcome.failure, Separate) or not found:
+            diagnosis = _hidden(question, outcome)
+            if not any(diagnosis.pitfall == known.pitfall for known in found):
+                found.append(diagnosis)
+    return found
 
 
-def _shown(key: AnswerKey, diagnosis: Diagnosis) -> Finding:
-    question = diagnosis.trial.candidate.question
-    try:
-        with np.errstate(all="ignore"):
-            plots = key.pictures(diagnosis.pitfall, diagnosis.trial) if key.pictures else []
-    except Failure:  # the answer has too little form to draw
-        plots = []
-    return Finding(
-        diagnosis.pitfall,
-        question,
-        diagnosis.message,
-        diagnosis.kind,
-        diagnosis.evidence,
-        diagnosis.fingerprint,
-        plots,
-    )
-
-
-def _hidden(question: Question, outcome: Outcome) -> Finding:
+def _hidden(question: Question, outcome: CaseOutcome) -> Diagnosis:
     failure = outcome.failure
     assert failure
     hint = explain(failure, hidden=True) if isinstance(failure, Raised) else failure.hint
@@ -77,30 +48,30 @@ def _hidden(question: Question, outcome: Outcome) -> Finding:
         hint = outcome.case.edge
     title = outcome.case.title.rstrip(".")
     seen = f'Your answer does not pass the hidden case "{title}". {failure.without_data()}'
-    message = word(seen.strip(), hint, question)
-    evidence = Evidence(frames=list(failure.frames))
-    return Finding(hint.pitfall if hint else None, question.id, message, failure.kind, evidence)
+    message = Message(seen.strip(), hint, question.topic)
+    return Diagnosis(failure.kind, message, Evidence(frames=list(failure.frames)))
 
 
-def _memorised(question: Question, candidate: Candidate) -> Finding | None:
+def _memorised(question: Question, candidate: Candidate) -> Diagnosis | None:
     """A finding if public examples pass, while small changes to them are not even noticed."""
-    evidence = []
+    found = []
     for example, _, failures in run_examples(question, candidate):
         if any(failure.is_final for failure in failures):
             return None
         if failures or example.edge:
             continue
-        first, second = (Trial(candidate, _nudged(example.args, step)) for step in (1, 2))
+        try:
+            first, second = (Trial(candidate, _nudged(example.args, step)) for step in (1, 2))
+        except StaffError:  # the changed input is not a valid one
+            continue
         if agree(first.expected, second.expected, first.tolerance):
             continue
         failures = first.judge(question.checks)
         if not failures or digest(outcome_of(first)) != digest(outcome_of(second)):
             return None
-        evidence.append(gather(first, failures[0]))
-    if not evidence:
-        return None
-    message = word("", MEMORISED, question)
-    return Finding(MEMORISED.pitfall, question.id, message, evidence=evidence[0])
+        message = Message("", MEMORISED, question.topic)
+        found.append(Diagnosis("wrong", message, gather(first, failures[0]), first))
+    return found[0] if found else None
 
 
 def _nudged(args: Sequence[Any], step: int) -> list[Any]:

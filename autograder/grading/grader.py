@@ -1,9 +1,7 @@
 """Grades submissions one at a time, in this process."""
 
 import contextlib
-import io
 import platform
-import tokenize
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
@@ -12,13 +10,14 @@ import numpy as np
 
 from autograder.course import Assignment
 from autograder.course.answer_key import AnswerKey
-from autograder.grading.attempt import as_score
-from autograder.grading.marking import Baseline, Marking
+from autograder.grading.marking import Baseline, HiddenMarking
 from autograder.grading.results import QuestionResult, Result
 from autograder.grading.suite import Suite, open_suite
 from autograder.intake.submission import Submission
-from autograder.sandbox.program import Code, Program
+from autograder.sandbox.program import Program
+from autograder.sandbox.stand_in import StandIn
 from autograder.sandbox.warm import Sandbox, SandboxFault, open_sandbox
+from autograder.student.sources import SubmittedCode
 
 TRIES = 3
 
@@ -31,22 +30,35 @@ class Graded(NamedTuple):
 class Grader:
     def __init__(self, suite: Suite, sandbox: Sandbox) -> None:
         self.suite, self.key, self.assignment = suite, suite.key, suite.key.assignment
-        self._reference_code = self.key.code(self.assignment.reference_sources())
         self._use(sandbox)
-        self.baseline = Baseline()
+        self.unsound_examples = self.key.unsound_examples()
+        faults = self.unsound_examples.items()
+        self.baseline = Baseline({}, {case: why for q, why in faults for case in suite.cases[q]})
         self.baseline = self._run_reference()
 
     def grade(self, submission: Submission) -> Graded:
         for tries_left in reversed(range(TRIES)):
-            code = self.key.code(submission.sources)
             try:
-                return self._report(submission, code, self._mark(code))
+                with self.programs(submission) as (hidden, shown):
+                    marking = HiddenMarking(self.suite, self.baseline, hidden, shown)
+                    return self._report(submission, hidden.code, marking)
             except SandboxFault:  # something outside killed one of our processes
                 if not tries_left:
                     raise
                 self.close()
                 self._use(Sandbox(self.sandbox.home, self.sandbox.confined))
         raise AssertionError
+
+    @contextlib.contextmanager
+    def programs(self, submission: Submission) -> Iterator[tuple[Program, Program]]:
+        """Two programs of the same code. Each starts its process when it is first called."""
+        code = self.key.code(submission.sources, submission.origins)
+        stand_in = StandIn(self._reference, self.key.questions)
+        with (
+            contextlib.closing(Program(self.sandbox, code, stand_in)) as first,
+            contextlib.closing(Program(self.sandbox, code, stand_in)) as second,
+        ):
+            yield first, second
 
     def after_fork(self) -> None:
         """Leave the parent's processes to the parent."""
@@ -60,60 +72,62 @@ class Grader:
 
     def _use(self, sandbox: Sandbox) -> None:
         self.sandbox = sandbox
-        self._reference = Program(sandbox, self._reference_code)
-
-    def _mark(self, code: Code) -> Marking:
-        with (
-            contextlib.closing(Program(self.sandbox, code)) as hidden,
-            contextlib.closing(Program(self.sandbox, code)) as shown,
-        ):
-            marking = Marking(self.suite, self.baseline, hidden, shown, self._reference)
-            for question in self.assignment.graded:
-                marking.mark(question)
-        return marking
+        self._reference = Program(sandbox, self.key.code(self.assignment.reference_sources(), {}))
 
     def _run_reference(self) -> Baseline:
         """A case that the reference fails is broken, and is held against no student."""
-        marks = self._mark(self._reference_code).marks
+        with self.programs(Submission("reference", self._reference.code.sources)) as programs:
+            marking = HiddenMarking(self.suite, self.baseline, *programs)
+            for question in self.assignment.graded:
+                marking.verdict(question)
+        attempts = {question: marking.attempt(question) for question in marking.verdicts}
         broken = {
             outcome.case: outcome.staff_error or f"The reference fails it. {outcome.trace()}"
-            for mark in marks.values()
-            for outcome in mark.attempt.outcomes
+            for attempt in attempts.values()
+            for outcome in attempt.outcomes
             if outcome.credit < 1
         }
-        return Baseline({name: mark.attempt.entered for name, mark in marks.items()}, broken)
+        calls = {
+            name: frozenset(q.may_call).union(
+                attempts[name].rules.entered if name in attempts else ()
+            )
+            for name, q in self.assignment.questions.items()
+        }
+        return Baseline(calls, {**self.baseline.broken, **broken})
 
-    def _report(self, submission: Submission, code: Code, marking: Marking) -> Graded:
+    def _report(
+        self, submission: Submission, code: SubmittedCode, marking: HiddenMarking
+    ) -> Graded:
         questions, findings, trace = [], [], []
         score = maximum = Fraction(0)
-        staff_error = False
         for name, settings in self.assignment.graded.items():
-            mark, points = marking.marks[name], Fraction(str(settings.points))
-            attempt = mark.attempt
+            attempt, points = marking.attempt(name), Fraction(str(settings.points))
             score += attempt.share * points
             maximum += points
-            earned, cases = as_score(attempt.share * points), attempt.case_results(settings.points)
+            earned, cases = _rounded(attempt.share * points), attempt.case_results(settings.points)
             roots = marking.root_causes(attempt.stood_in)
             questions.append(QuestionResult(name, earned, settings.points, cases, roots))
-            findings += mark.findings
+            findings += marking.findings(name)
             trace += [outcome.trace() for outcome in attempt.outcomes if outcome.credit < 1]
-            trace += [f"{name}: STAFF ERROR\n{mark.staff_error}"] if mark.staff_error else []
-            staff_error |= any(o.staff_error for o in attempt.outcomes) or bool(mark.staff_error)
+        # A helper that is switched off counts too, since its callers' marks depend on its verdict.
+        outcomes = (o for name in marking.verdicts for o in marking.attempt(name).outcomes)
+        errors = [outcome.trace() for outcome in outcomes if outcome.staff_error]
+        errors += [f"{name}: STAFF ERROR\n{text}" for name, text in marking.staff_errors.items()]
         result = Result(
             student=submission.student,
             assignment=self.assignment.name,
             title=self.assignment.settings.title,
-            status="staff-error" if staff_error else "graded",
-            score=as_score(score),
-            max_score=as_score(maximum),
+            status="staff-error" if errors else "graded",
+            score=_rounded(score),
+            max_score=_rounded(maximum),
             questions=questions,
             findings=findings,
-            notes=[*submission.notes, *_loading_notes(code)],
-            sources={path: _text(source) for path, source in submission.sources.items()},
+            notes=[*submission.notes, *code.notes()],
+            sources=code.texts(),
             source_hash=submission.source_hash,
             versions={"python": platform.python_version(), "numpy": np.__version__},
         )
-        return Graded(result, "".join(f"{entry}\n\n" for entry in trace))
+        return Graded(result, "".join(f"{entry}\n\n" for entry in dict.fromkeys(trace + errors)))
 
 
 @contextlib.contextmanager
@@ -130,19 +144,5 @@ def grader_in(sandbox: Sandbox, assignment: Assignment) -> Iterator[Grader]:
             yield grader
 
 
-def _loading_notes(code: Code) -> list[str]:
-    reasons = [(path, line, "it hangs or ends the program") for path, line in code.skipped]
-    reasons += [(p.path, p.line, p.text) for p in code.problems if not p.fatal]
-    notes = [
-        f"{path}, line {line} is outside any function and was skipped ({reason})."
-        for path, line, reason in reasons
-    ]
-    return notes + [f"{p.path} does not import ({p.text})." for p in code.problems if p.fatal]
-
-
-def _text(source: bytes) -> str:
-    try:
-        encoding = tokenize.detect_encoding(io.BytesIO(source).readline)[0]
-        return io.TextIOWrapper(io.BytesIO(source), encoding, errors="replace").read()
-    except (SyntaxError, LookupError):
-        return source.decode(errors="replace")
+def _rounded(exact: Fraction) -> float:
+    return float(round(exact, 6))

@@ -18,15 +18,18 @@ from typing import Any
 import numpy as np
 import pytest
 
+from autograder.checking.caller import CallRules
 from autograder.course import Assignment, Course
 from autograder.course.answer_key import AnswerKey, import_folders
-from autograder.grading.student import Function, Student, namespace
+from autograder.course.layout import COURSE_FILE
+from autograder.grading.fixtures import HiddenCaller, StudentFunction, namespace
 from autograder.intake.opening import read_submission
-from autograder.sandbox.program import Program, Terms
+from autograder.intake.submission import Submission
+from autograder.sandbox.program import Program
 from autograder.sandbox.warm import open_sandbox
 
 KEY = pytest.StashKey[AnswerKey]()
-STUDENT = pytest.StashKey[Student]()
+CALLER = pytest.StashKey[HiddenCaller]()
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -59,10 +62,10 @@ def rng(request: pytest.FixtureRequest, seed: int) -> np.random.Generator:
 
 @pytest.fixture
 def student(request: pytest.FixtureRequest) -> SimpleNamespace:
-    if STUDENT not in request.node.stash:
-        request.node.stash[STUDENT] = _stand_alone(request)
-    current = request.node.stash[STUDENT]
-    return namespace(list(current.key.signatures), functools.partial(Function, current))
+    if CALLER not in request.node.stash:
+        request.node.stash[CALLER] = _stand_alone(request)
+    current = request.node.stash[CALLER]
+    return namespace(list(current.scheme.terms), functools.partial(StudentFunction, current))
 
 
 @pytest.fixture(scope="session")
@@ -79,8 +82,8 @@ def reference(request: pytest.FixtureRequest) -> SimpleNamespace:
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
     yield
-    if STUDENT in item.stash and item.stash[STUDENT].blemishes:
-        raise item.stash[STUDENT].blemishes[0]
+    if CALLER in item.stash and item.stash[CALLER].blemishes:
+        raise item.stash[CALLER].blemishes[0]
 
 
 def _key(session: pytest.Session) -> AnswerKey:
@@ -93,29 +96,31 @@ def _key(session: pytest.Session) -> AnswerKey:
 
 
 def _assignment_folders(test_file: Path) -> list[Path]:
-    return [folder for folder in test_file.parents if (folder / "assignment.toml").is_file()]
+    """The nearest folder that is an assignment of a course, if there is one."""
+    folders = (folder for folder in test_file.parents if (folder / "assignment.toml").is_file())
+    return [folder for folder in folders if (folder.parent.parent / COURSE_FILE).is_file()][:1]
 
 
 def _assignment(folder: Path) -> Assignment:
     return Course(folder.parent.parent).assignment(folder.name)
 
 
-def _stand_alone(request: pytest.FixtureRequest) -> Student:
+def _stand_alone(request: pytest.FixtureRequest) -> HiddenCaller:
     key = _key(request.session)
     seconds = key.assignment.seconds(request.node.get_closest_marker("points").args[0])
-    return Student(key, request.getfixturevalue("_program"), Terms(seconds))
+    return HiddenCaller(key.scheme, request.getfixturevalue("_program"), CallRules(seconds))
 
 
 @pytest.fixture(scope="session")
 def _program(request: pytest.FixtureRequest) -> Iterator[Program]:
     key = _key(request.session)
-    sources = key.assignment.reference_sources()
+    work = Submission("reference", key.assignment.reference_sources())
     if folder := os.environ.get("SUBMISSION"):
         if not Path(folder).is_dir():
             pytest.exit(f"SUBMISSION={folder} is not a folder.", returncode=4)
-        sources = read_submission(Path(folder), key.assignment).sources
+        work = read_submission(Path(folder), key.assignment)
     with (
         open_sandbox() as sandbox,
-        contextlib.closing(Program(sandbox, key.code(sources))) as program,
+        contextlib.closing(Program(sandbox, key.code(work.sources, work.origins))) as program,
     ):
         yield program

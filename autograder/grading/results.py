@@ -1,10 +1,12 @@
 """The result format, and the output folder that holds results."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
 import msgspec
 
+from autograder.checking.diagnose import Diagnosis
 from autograder.checking.evidence import Evidence
 from autograder.errors import UserError
 from autograder.files import as_json, on_disk, write_atomically
@@ -39,6 +41,16 @@ class Finding(msgspec.Struct):
     evidence: Evidence = msgspec.field(default_factory=Evidence)
     fingerprint: str = ""  # equal for students whose outputs on the shown examples agree
     plots: list[Plot] = []
+    diagnosis: str = ""  # the message without its pointer to the handout
+
+    @classmethod
+    def of(cls, question: str, found: Diagnosis, plots: Sequence[Plot] = ()) -> "Finding":
+        shown = found.kind, found.evidence, found.fingerprint, list(plots)
+        return cls(found.pitfall, question, str(found.message), *shown, found.message.diagnosis)
+
+    def __post_init__(self) -> None:
+        # The first release stored only the whole message.
+        self.diagnosis = self.diagnosis or self.message.rpartition(' See "')[0] or self.message
 
 
 class Result(msgspec.Struct, kw_only=True):

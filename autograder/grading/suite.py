@@ -3,6 +3,8 @@
 import contextlib
 import inspect
 import os
+import queue
+import threading
 import traceback
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,15 +13,14 @@ from typing import Any
 from unittest import mock
 
 import pytest
-from _pytest.config import _prepareconfig
 
 from autograder.checking import Failure, Hint
-from autograder.checking.failure import Raised
+from autograder.checking.failure import Raised, StaffError
 from autograder.checking.values import show
 from autograder.course.answer_key import AnswerKey, course_imports
 from autograder.errors import UserError
 from autograder.grading import plugin
-from autograder.grading.student import Step, Student
+from autograder.grading.fixtures import CheckCall, HiddenCaller
 from autograder.sandbox.warm import SandboxFault
 
 # Each of these costs time in every test, and none bears on an outcome.
@@ -39,12 +40,13 @@ class Case:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CaseOutcome:
     """A pass has neither a failure nor a staff error."""
 
     case: Case
     failure: Failure | None = None
     staff_error: str = ""
+    unjudgeable: bool = False  # the error lies in an input or in the reference's answer to it
 
     @property
     def credit(self) -> Fraction:
@@ -67,53 +69,58 @@ class Suite:
     def __init__(self, key: AnswerKey) -> None:
         self.key = key
         self.cases: dict[str, list[Case]] = {name: [] for name in key.assignment.questions}
-        self._passes: dict[Case, list[Step]] = {}
+        self._passes: dict[Case, list[CheckCall]] = {}
         self._collection_errors: list[str] = []
+        self.collected: queue.SimpleQueue[list[pytest.Item] | None] = queue.SimpleQueue()
+        self.finished = threading.Event()
         self._phases: dict[str, BaseException | None] = {}
 
-    def run(self, case: Case, student: Student) -> Outcome:
-        # A test that only makes checks learns nothing from them while they pass. So a student
+    def run(self, case: Case, caller: HiddenCaller) -> CaseOutcome:
+        # A test that only makes checks learns nothing from them while they pass. So a caller
         # who passes those of an earlier pass has passed the test, and pytest need not run it.
         try:
-            if (steps := self._passes.get(case)) and not any(map(student.judge, steps)):
-                return Outcome(case)
+            if (steps := self._passes.get(case)) and not any(map(caller.judge, steps)):
+                return CaseOutcome(case)
         except SandboxFault:
             raise
         except Exception:
             pass  # the test itself will meet this again, and report it
-        student.blemishes, student.unchecked, student.steps = [], [], []
-        outcome = self._run_test(case, student)
-        if outcome.credit == 1 and None not in student.steps:
-            self._passes[case] = [step for step in student.steps if step]
+        caller.start_test()
+        outcome = self._run_test(case, caller)
+        if outcome.credit == 1 and not (caller.unchecked or caller.measured):
+            self._passes[case] = caller.checked
         return outcome
 
-    def _run_test(self, case: Case, student: Student) -> Outcome:
+    def _run_test(self, case: Case, caller: HiddenCaller) -> CaseOutcome:
         item = case.item
-        item.stash[plugin.STUDENT] = student
+        item.stash[plugin.CALLER] = caller
         self._phases = {}
         # Naming the session as next keeps its fixtures alive for the next student.
         item.ihook.pytest_runtest_protocol(item=item, nextitem=item.session)
-        del item.stash[plugin.STUDENT]
+        del item.stash[plugin.CALLER]
         errors = {phase: error for phase, error in self._phases.items() if error is not None}
         if "call" in self._phases and not errors:
-            return Outcome(case)
+            return CaseOutcome(case)
         phase, error = next(iter(errors.items()), ("setup", RuntimeError("the test did not run")))
         if isinstance(error, SandboxFault):
             raise error
-        if phase == "call" and (failure := self._students_fault(error, student)):
-            return Outcome(case, failure)
-        return Outcome(case, staff_error="".join(traceback.format_exception(error, limit=-4)))
+        if phase == "call" and (failure := self._students_fault(error, caller)):
+            return CaseOutcome(case, failure)
+        if isinstance(error, StaffError):
+            return CaseOutcome(case, staff_error=str(error), unjudgeable=True)
+        return CaseOutcome(case, staff_error="".join(traceback.format_exception(error, limit=-4)))
 
-    def _students_fault(self, error: BaseException, student: Student) -> Failure | None:
+    def _students_fault(self, error: BaseException, caller: HiddenCaller) -> Failure | None:
         if isinstance(error, Failure):
             return error.with_traceback(None)
         if isinstance(error, AssertionError | pytest.fail.Exception):
             return Failure(f"{type(error).__name__}: {str(error)[:2000]}")
         # A test may trip over a value of the wrong form, as when it unpacks None.
-        for trial in student.unchecked:
-            for failure in trial.judge(self.key.questions[trial.candidate.question].checks):
-                if not isinstance(failure, Raised):
-                    return failure
+        for call in caller.unchecked:
+            with contextlib.suppress(StaffError):  # the test expects an exception there
+                for failure in caller.judge(call):
+                    if not isinstance(failure, Raised):
+                        return failure
         return None
 
     @pytest.hookimpl(tryfirst=True)
@@ -126,12 +133,23 @@ class Suite:
         assert call.when != "collect"
         return pytest.TestReport(item.nodeid, ("", 0, ""), {}, outcome, None, call.when)
 
+    def pytest_configure(self, config: pytest.Config) -> None:
+        config.option.verbose, config.option.tbstyle = 0, "short"  # the terminal plugin's options
+        config.stash[plugin.KEY] = self.key
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        """Hand the tests over, and keep pytest's session open until grading is done."""
+        self.collected.put(session.items)
+        self.finished.wait()
+        return True
+
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if not report.passed:
             self._collection_errors.append(report.longreprtext)
 
-    def take(self, items: list[pytest.Item]) -> None:
-        if self._collection_errors:
+    def take(self, items: list[pytest.Item] | None) -> None:
+        if items is None or self._collection_errors:
             raise UserError("The hidden tests do not load.\n" + "\n".join(self._collection_errors))
         for item in items:
             marker = item.get_closest_marker("points")
@@ -171,17 +189,20 @@ def open_suite(key: AnswerKey) -> Iterator[Suite]:
     arguments += [f"--confcutdir={hidden}", str(hidden)]
     # What is installed or set on the instructor's machine must not change a grade.
     settings = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": ""}
-    with course_imports(key.assignment), mock.patch.dict(os.environ, settings):
-        config = _prepareconfig(arguments, [plugin, suite])
-        config.option.verbose, config.option.tbstyle = 0, "short"
-        config.stash[plugin.KEY] = key
-        config._do_configure()
-        session = pytest.Session.from_config(config)
-        config.hook.pytest_sessionstart(session=session)
-        session.perform_collect()
+
+    def run_pytest() -> None:
+        try:
+            pytest.main(arguments, [plugin, suite])
+        finally:
+            suite.collected.put(None)  # in case it ended before it had collected
+
+    # The thread only holds the session open. Tests run in whichever thread calls `Suite.run`.
+    thread = threading.Thread(target=run_pytest, daemon=True)
     try:
-        suite.take(session.items)
+        with course_imports(key.assignment), mock.patch.dict(os.environ, settings):
+            thread.start()
+            suite.take(suite.collected.get())
         yield suite
     finally:
-        config.hook.pytest_sessionfinish(session=session, exitstatus=0)
-        config._ensure_unconfigure()
+        suite.finished.set()
+        thread.join()

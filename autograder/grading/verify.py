@@ -1,50 +1,68 @@
 """Proves a course sound. Each proof yields the faults that it finds, a sentence each."""
 
 import importlib
+import traceback
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
+from autograder.checking.caller import CallRules
 from autograder.checking.diagnose import diagnose
-from autograder.checking.failure import Raised
-from autograder.checking.trial import Answer
-from autograder.checking.values import Raises
-from autograder.course.answer_key import course_imports
+from autograder.checking.failure import StaffError
+from autograder.course.answer_key import AnswerKey, OwnFunction, course_imports
+from autograder.course.layout import Assignment
 from autograder.course.stubs import make_stubs, stale_stubs
 from autograder.errors import UserError
+from autograder.grading.fixtures import HiddenCaller
 from autograder.grading.grader import Grader
-from autograder.grading.student import Student
+from autograder.grading.suite import open_suite
 from autograder.intake.made_up import class_files, read_made_up
 from autograder.intake.submission import Submission
 from autograder.release.folder import check_release
-from autograder.sandbox.program import Terms
+from autograder.sandbox.warm import SandboxFault
+from autograder.student.reply import describe_error
 
 Proof = Callable[[Grader], Iterator[str]]
 
 
-class OwnFunction:
-    """Answers as a submission would, with one of the course's own functions."""
+def unjudgeable_cases(assignment: Assignment) -> list[str]:
+    """The hidden inputs and answers that break the value contract. It needs no sandbox."""
+    key = AnswerKey(assignment)
+    with open_suite(key) as suite:
+        outcomes = [
+            suite.run(case, _caller(key, OwnFunction(key, name)))
+            for name in assignment.graded
+            for case in suite.cases[name]
+        ]
+    return list(dict.fromkeys(outcome.staff_error for outcome in outcomes if outcome.unjudgeable))
 
-    def __init__(self, grader: Grader, name: str) -> None:
-        self._reference, self._name = grader.key.reference, name
-        self.inputs: list[Sequence[Any]] = []
-        self.student = Student(grader.key, self, Terms(0))
 
-    def call(self, question: str, args: Sequence[Any], terms: Terms) -> Answer:
-        self.inputs.append(args)
-        value = self._reference(self._name, *args)
-        if isinstance(value, Raises):
-            raise Raised([value.type_name], value.type_name, ())
-        return Answer(value)
+def faults_in(proof: Proof, grader: Grader) -> Iterator[str]:
+    """A proof runs the course's own code, whose errors are faults too."""
+    try:
+        yield from proof(grader)
+    except (StaffError, UserError) as error:
+        yield str(error)
+    except SandboxFault:
+        raise
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [f for f in frames if Path(f.filename).is_relative_to(grader.assignment.root)]
+        last = (own or frames)[-1]
+        yield f"{last.filename}, line {last.lineno} raised {describe_error(error)}"
 
-    def cpu_seconds(self, question: str, args: Sequence[Any], terms: Terms) -> float:
-        return 0.0
+
+def _caller(key: AnswerKey, function: OwnFunction) -> HiddenCaller:
+    return HiddenCaller(key.scheme, function, CallRules(0))
 
 
 def reference_earns_everything(grader: Grader) -> Iterator[str]:
     for case, error in grader.baseline.broken.items():
         yield f"{case.item.nodeid} is broken.\n{error.strip()}"
     for name in grader.assignment.graded:
-        candidate = OwnFunction(grader, name).student.candidate(name)
+        if name in grader.unsound_examples:
+            continue
+        candidate = _caller(grader.key, OwnFunction(grader.key, name)).candidate(name)
         for diagnosis in diagnose(grader.key.questions[name], candidate):
             yield f"The reference fails an example of {name}: {diagnosis.message}"
 
@@ -71,7 +89,7 @@ def mistakes_are_caught_and_named(grader: Grader) -> Iterator[str]:
     for mistake in grader.key.reference.mistakes:
         if mistake.question not in grader.assignment.graded:
             continue
-        student = OwnFunction(grader, mistake.name).student
+        student = _caller(grader.key, OwnFunction(grader.key, mistake.name))
         cases = (case for case in grader.suite.cases[mistake.question] if case.weight)
         if not any(grader.suite.run(case, student).failure for case in cases):
             yield f"{mistake.name} keeps full marks for {mistake.question}. Add a hidden case."
@@ -95,18 +113,20 @@ def data_keeps_the_rules(grader: Grader) -> Iterator[str]:
         inputs: list[tuple[str, Sequence[Any]]]
         inputs = [("an example", e.args) for e in grader.key.questions[name].examples]
         for case in grader.suite.cases[name]:
-            reference = OwnFunction(grader, name)
-            grader.suite.run(case, reference.student)
+            reference = OwnFunction(grader.key, name)
+            grader.suite.run(case, _caller(grader.key, reference))
             inputs += [(case.item.nodeid, args) for args in reference.inputs]
-        found = (f"{name}, {where}: {v}" for where, args in inputs for v in violations(name, args))
+        try:
+            found = [
+                f"{name}, {at}: {fault}" for at, args in inputs for fault in violations(name, args)
+            ]
+        except Exception as error:
+            found = [f"hidden/rules.py cannot take the inputs of {name}: {describe_error(error)}"]
         yield from dict.fromkeys(found)
 
 
 def release_holds_no_secret(grader: Grader) -> Iterator[str]:
-    try:
-        yield from check_release(grader.assignment)
-    except UserError as error:
-        yield str(error)
+    yield from check_release(grader.assignment)
 
 
 PROOFS: dict[str, Proof] = {

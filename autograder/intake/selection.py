@@ -1,30 +1,19 @@
 """Picks a student's answer modules and their helpers out of all that they handed in."""
 
 import functools
-import io
-import re
 import sys
-import tokenize
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from autograder.intake.archives import Node, Refused
 from autograder.intake.wanted import Wanted, module_key, plain_source
-from autograder.text import decode, squash
+from autograder.student.sources import RESERVED, imported_names, readable
+from autograder.text import squash
 
 MAX_MODULES = 200
 MAX_MODULE_BYTES = 2**20
 MAX_SOURCE_BYTES = 4 * 2**20
-# Never taken from a student, whoever imports them.
-RESERVED = frozenset(
-    {"numpy", "scipy", "sklearn", "pytest", "_pytest", "conftest", "autograder"}
-    | {"sitecustomize", "usercustomize"}
-)
-_IMPORT = re.compile(
-    r"\bfrom[ \t]+([\w.]+)[ \t\\\r\n]+import\b|\bimport[ \t]+((?:\\\r?\n|[^\n#;])+)"
-)
-_DYNAMIC_IMPORT = re.compile(r"import_module|__import__")
 
 
 class Ambiguous(Refused):
@@ -45,7 +34,7 @@ class File:
     def source(self) -> bytes:
         if self.node.size > MAX_MODULE_BYTES:
             raise Refused(f"{self.path} is larger than the limit of {MAX_MODULE_BYTES >> 20} MB.")
-        return _readable(self.node.read())
+        return readable(self.node.read())
 
 
 class Selection:
@@ -117,7 +106,7 @@ class Selection:
         seen = {*RESERVED, *self._wanted.functions}
         waiting = list(self.chosen.values())
         while waiting:
-            for name in sorted(_imported(waiting.pop().source) - seen):
+            for name in sorted(imported_names(waiting.pop().source) - seen):
                 seen.add(name)
                 alike = modules[squash(name) or name]
                 for path, files in self._helper(name, homes, alike, packages[name]).items():
@@ -172,29 +161,3 @@ def covers(choice: str, path: str, from_top: bool = False) -> bool:
 def listed(names: Sequence[str], most: int = 10) -> str:
     more = f" and {len(names) - most} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more
-
-
-def _imported(source: bytes) -> set[str]:
-    """Errs towards too many. It reads text, since a file with a syntax error has imports too."""
-    text = source.decode(errors="replace")
-
-    def names() -> Iterator[str]:
-        for package, modules in _IMPORT.findall(text):
-            yield package.lstrip(".").partition(".")[0]
-            yield from re.findall(r"(?:^|,)[\s\\]*(\w+)", modules)
-        if _DYNAMIC_IMPORT.search(text):
-            yield from re.findall(r"""['"](\w+)(?:\.[\w.]*)?['"]""", text)
-
-    return set(names()) - {""}
-
-
-def _readable(source: bytes) -> bytes:
-    """As it is if Python can decode it, else in UTF-8: an editor's encoding costs no marks."""
-    try:
-        source.decode(tokenize.detect_encoding(io.BytesIO(source).readline)[0])
-    except (SyntaxError, ValueError, LookupError):
-        try:
-            return decode(source)[0].encode()
-        except ValueError:
-            return source.decode(errors="replace").encode()
-    return source

@@ -10,6 +10,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
+from autograder.checking.failure import StaffError
 from autograder.course import Assignment
 from autograder.course.answer_key import AnswerKey
 from autograder.course.layout import COURSE_FOLDERS
@@ -19,15 +20,24 @@ from autograder.files import ENGINE, list_files, read_files, write_atomically, z
 from autograder.release.handout import Handout
 from autograder.release.lab_notebook import TEMPLATES, write_lab
 from autograder.release.lab_source import LAB_SOURCE
-from autograder.release.leaks import find_leaks, read_code
+from autograder.release.leaks import find_leaks
 from autograder.release.record import record
-from autograder.student.local.folder import CHECKER, HANDOUT, RECORDING, imported_names, is_provided
+from autograder.release.shipped_imports import require_imports_that_ship
+from autograder.student.local.folder import CHECKER, HANDOUT, RECORDING
 from autograder.student.local.packing import answer_cells
 from autograder.student.local.plotting import PLOTS
 
 SHIPPED = ("checking", "student")
 SCAFFOLD = ("check.py", "conftest.py", "pytest.ini", "test_public.py")
 MANIFEST = f"{CHECKER}/manifest.json"
+_LIST_PASSES = f"""
+import sys
+sys.path[0] = "{CHECKER}"
+from pathlib import Path
+from autograder.student.local import folder, verdicts
+checker = verdicts.Checker(folder.StudentFolder(Path.cwd()))
+print(*(name for name in checker.folder.graded if not checker.verdict(name).attempt.failed))
+"""
 
 
 def write_release(assignment: Assignment, out: Path, archive: Path | None = None) -> list[str]:
@@ -59,6 +69,8 @@ def _build(assignment: Assignment, folder: Path) -> list[str]:
     stubs, key = make_stubs(assignment), AnswerKey(assignment)
     if taken := set(stubs) & {*SCAFFOLD, PLOTS, "checks.py"}:
         raise UserError(f"{assignment.secret / min(taken)}: the release needs this name itself.")
+    if faults := key.unsound_examples():
+        raise UserError("Nothing was released.\n" + "\n".join(faults.values()))
     handout = Handout(key)
     checker = folder / CHECKER
     for package in SHIPPED:
@@ -68,7 +80,7 @@ def _build(assignment: Assignment, folder: Path) -> list[str]:
     for name in list_files(assignment.public):
         path = assignment.public / name
         if name in ("checks.py", PLOTS) or name.startswith("checks/"):
-            _require_imports_that_ship(path, name)
+            require_imports_that_ship(path, name)
             _copy(path, checker / name)
         elif name != LAB_SOURCE and not (name.startswith("figures/") and name.endswith(".py")):
             _copy(path, folder / name)
@@ -81,7 +93,10 @@ def _build(assignment: Assignment, folder: Path) -> list[str]:
     labs = {
         lab.name: answer_cells(lab.read_bytes()) for lab in set(folder.glob("*.ipynb")) - extras
     }
-    record(key, handout.hints, labs).write(folder / RECORDING)
+    try:
+        record(key, handout.hints, labs).write(folder / RECORDING)
+    except StaffError as error:  # met in a probe
+        raise UserError(f"Nothing was released.\n{error}") from error
     hashes = {name: _hash(folder / name) for name in list_files(folder)}
     (folder / MANIFEST).write_text(json.dumps(hashes, indent=1), encoding="utf-8")
     return [
@@ -90,35 +105,24 @@ def _build(assignment: Assignment, folder: Path) -> list[str]:
     ]
 
 
-def _require_imports_that_ship(path: Path, name: str) -> None:
-    if path.suffix != ".py":
-        return
-    allowed = [["checks"], ["autograder", "checking"], *([["matplotlib"]] if name == PLOTS else [])]
-    tree = read_code(path.read_bytes(), path)
-    for parts in imported_names(tree, name.split("/")[:-1]):
-        if not is_provided(parts[0]) and not any(parts[: len(ok)] == ok for ok in allowed):
-            raise UserError(
-                f"{path} imports {'.'.join(parts)}, which students will not have. It may import "
-                "numpy, the standard library, autograder.checking and checks."
-            )
-
-
 def _prove(assignment: Assignment, folder: Path) -> None:
     if leaks := find_leaks(assignment, folder):
         listed = "".join(f"\n  {leak}" for leak in leaks)
         raise UserError(f"Nothing was released, because students would get secrets:{listed}")
     trial = shutil.copytree(folder, folder.with_name("trial"))
-    if "Public tests passed: 0 of" not in (seen := _run_check(trial).stdout):
-        raise UserError(f"Nothing was released: the stubs should fail every public test.\n{seen}")
+    if (done := _run_python(trial, "-c", _LIST_PASSES)).stdout.strip() or done.returncode:
+        raise UserError(
+            f"Nothing was released: the stubs should fail every public test.\n{done.stdout}"
+        )
     for name, source in assignment.reference_sources().items():
         (trial / name).write_bytes(source)
-    if (done := _run_check(trial)).returncode:
+    if (done := _run_python(trial, "check.py")).returncode:
         raise UserError(f"Nothing was released: the reference fails a public test.\n{done.stdout}")
 
 
-def _run_check(folder: Path) -> subprocess.CompletedProcess[str]:
+def _run_python(folder: Path, *arguments: str) -> subprocess.CompletedProcess[str]:
     return subprocess.run(
-        [sys.executable, "check.py"],
+        [sys.executable, *arguments],
         cwd=folder,
         env=os.environ | {"PYTHONIOENCODING": "utf-8"},
         stdin=subprocess.DEVNULL,

@@ -15,9 +15,9 @@ from typing import NamedTuple
 
 from autograder.course import Assignment
 from autograder.course.stubs import make_stubs
-from autograder.errors import UserError
 from autograder.files import ENGINE
-from autograder.student.local.folder import CHECKER, parse
+from autograder.release.shipped_imports import read_code
+from autograder.student.local.folder import CHECKER
 
 RUN = 4  # tokens in a row that count as a match
 NEARLY_ALL = 0.85
@@ -51,13 +51,6 @@ def find_leaks(assignment: Assignment, folder: Path) -> list[str]:
                 leaks.append(f"{name} holds the course's secret seed.")
             leaks += [f"{name} holds {label}, or nearly." for label in _found(secrets, runs, text)]
     return leaks
-
-
-def read_code(source: str | bytes, path: Path) -> ast.Module:
-    try:
-        return parse(source, str(path))
-    except SyntaxError as error:
-        raise UserError(f"{path} is not valid Python: {error}") from error
 
 
 def _secret_files(assignment: Assignment) -> dict[bytes, Path]:

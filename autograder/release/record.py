@@ -1,17 +1,14 @@
 """Records what the reference and the known mistakes return on the public examples."""
 
-import functools
-from collections.abc import Mapping, Sequence
-from dataclasses import astuple, replace
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import replace
 
+from autograder.checking.caller import Caller, CallRules
 from autograder.checking.diagnose import diagnose
-from autograder.checking.failure import Raised
-from autograder.checking.reference import Reference
-from autograder.checking.trial import Answer, Candidate
-from autograder.checking.values import Raises, plain
-from autograder.course.answer_key import AnswerKey
-from autograder.student.local.recording import Recording, Task, pack
+from autograder.checking.reference import Evaluation, Reference
+from autograder.checking.values import Arguments
+from autograder.course.answer_key import AnswerKey, OwnFunction
+from autograder.student.local.recording import Recording, Task, as_text
 
 
 def record(
@@ -26,33 +23,28 @@ def record(
         if not key.questions[mistake.question].many_answers  # never matched by their outputs
     ]
 
-    def evaluate(name: str, args: Sequence[Any]) -> Any:
-        return key.reference(real_names[name].name if name in real_names else name, *args)
-
-    def answer(name: str, args: Sequence[Any]) -> Answer:
-        if isinstance(value := evaluate(name, args), Raises):
-            raise Raised([value.type_name], value.type_name, ())
-        return Answer(value)
+    def evaluate(name: str, args: Arguments) -> Evaluation:
+        return key.reference.evaluation(real_names[name].name if name in real_names else name, args)
 
     # A memo of its own holds only what the examples ask for, whatever else the key has answered.
     recorder = Reference(evaluate, key.reference.parameters, mistakes)
-    tasks = {}
+    scheme, tasks = replace(key.scheme, reference=recorder), {}
     for name, settings in assignment.questions.items():
         tasks[name] = Task(
             points=settings.points if settings.enabled else None,
-            seconds=assignment.seconds(name),
-            tolerance=list(astuple(key.tolerance(name))),
-            parameters=list(key.reference.parameters[name]),
-            inputs=[pack(plain(example.args)) for example in key.questions[name].examples],
+            terms=scheme.terms[name],
+            parameters=list(recorder.parameters[name]),
+            inputs=[as_text(tuple(example.args)) for example in key.questions[name].examples],
             hint=hints.get(name, ""),
         )
         question = tasks[name].pin(key.questions[name])
         for mistake in mistakes:
             for example in question.examples if mistake.question == name else ():
-                recorder(mistake.name, *example.args)
-        for function in name, *(n for n, m in real_names.items() if m.question == name):
+                recorder.evaluation(mistake.name, example.args)
+        for function in name, *(m.name for m in real_names.values() if m.question == name):
             # Checks look up more, and some of it only when an answer is wrong.
-            call = functools.partial(answer, function)
-            diagnose(question, Candidate(name, call, recorder, key.tolerance(name)))
-    answers = {name: pack(value) for name, value in recorder.answers.items()}
-    return Recording(assignment.settings.title, tasks, mistakes, answers, dict(notebooks))
+            caller = Caller(scheme, OwnFunction(key, function), CallRules(0))
+            diagnose(question, caller.candidate(name))
+    # The description of a crash could quote the reference, so it is left out.
+    evaluations = {name: as_text(made[:3]) for name, made in recorder.evaluations.items()}
+    return Recording(assignment.settings.title, tasks, mistakes, evaluations, dict(notebooks))

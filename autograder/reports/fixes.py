@@ -23,11 +23,6 @@ class Fix:
         return self.findings[0].kind not in NEVER_RAN
 
 
-def diagnosis(finding: Finding) -> str:
-    """The message without its pointer to the handout."""
-    return finding.message.rpartition(' See "')[0] or finding.message
-
-
 def pitfall_name(pitfall: str) -> str:
     words = pitfall.replace("-", " ")
     return words[:1].upper() + words[1:]
@@ -38,7 +33,7 @@ def fixes(result: Result) -> list[Fix]:
     by_cause: dict[str, Fix] = {}
     for question in result.questions:
         if findings := [f for f in result.findings if f.question == question.id]:
-            cause = diagnosis(findings[0]) if findings[0].kind in NEVER_RAN else question.id
+            cause = findings[0].diagnosis if findings[0].kind in NEVER_RAN else question.id
             fix = by_cause.setdefault(cause, Fix([], [], []))
             fix.questions.append(question)
             fix.findings += findings

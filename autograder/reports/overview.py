@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 from autograder.gradebook.book import Gradebook, Student, shared_key
 from autograder.grading.results import NEVER_RAN, Finding, Result
-from autograder.reports.fixes import diagnosis
 
 BINS = 20
 NEARLY_ALL = 0.9
@@ -114,7 +113,7 @@ class Overview:
                 )
                 cluster.students[student.id] = student
                 cluster.questions[finding.question] += 1
-                cluster.messages[diagnosis(finding)] += 1
+                cluster.messages[finding.diagnosis] += 1
                 how = "unexplained" if finding.kind == "wrong" else finding.kind
                 name = finding.pitfall or f"{finding.question} ({how})"
                 self.mistakes[student.id].append(name)

@@ -18,7 +18,7 @@ from autograder.gradebook.sheet import SHEET_FILE
 from autograder.grading.results import trace_path
 from autograder.plots import Plot
 from autograder.reports import text
-from autograder.reports.fixes import chosen_plots, diagnosis, fixes, pitfall_name
+from autograder.reports.fixes import chosen_plots, fixes, pitfall_name
 from autograder.reports.listing import listings
 from autograder.reports.overview import Overview
 
@@ -117,6 +117,6 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters.update(points=text.points, diagnosis=diagnosis, pitfall_name=pitfall_name)
+    environment.filters.update(points=text.points, pitfall_name=pitfall_name)
     environment.globals.update(text=text, listings=listings, sheet=SHEET_FILE, generator=GENERATOR)
     return environment

@@ -4,8 +4,8 @@ import textwrap
 
 from autograder.gradebook.book import Gradebook, Student
 from autograder.grading.results import Result
-from autograder.reports.fixes import Fix, diagnosis, fixes, pitfall_name
-from autograder.reports.text import evidence_lines, out_of, points, question_text
+from autograder.reports.fixes import Fix, fixes, pitfall_name
+from autograder.reports.text import out_of, points, question_text
 
 SUMMARY_FIXES = 3
 SUMMARY_WIDTH = 220
@@ -43,8 +43,9 @@ def _brief(fix: Fix) -> str:
     where = first.question if len(fix.questions) == 1 else f"{len(fix.questions)} questions"
     name = f"{pitfall_name(first.pitfall)}. " if first.pitfall else ""
     # Without a name for the mistake, the failing input says most.
-    example = "; ".join(evidence_lines(first)) if first.kind == "wrong" and not name else ""
-    why = textwrap.shorten(f"{name}{diagnosis(first)} {example}", SUMMARY_WIDTH, placeholder=" ...")
+    shown = first.evidence.given(), first.evidence.compared()
+    example = "; ".join(map(", ".join, filter(None, shown))) * (first.kind == "wrong" and not name)
+    why = textwrap.shorten(f"{name}{first.diagnosis} {example}", SUMMARY_WIDTH, placeholder=" ...")
     return f"{where} ({points(-fix.lost)}): {why}"
 
 

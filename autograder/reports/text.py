@@ -31,39 +31,20 @@ def verdict(question: QuestionResult) -> Standing:
 
 def follow_through(question: QuestionResult) -> str:
     """Says that the question was not charged for a fault in one that it calls."""
-    if not question.follow_through:
+    if not (helpers := question.follow_through):
         return ""
-    names = " and ".join(question.follow_through)
-    verb = "is" if len(question.follow_through) == 1 else "are"
     if verdict(question) == "right":
-        return f"right once {names} {verb} fixed"
-    return f"marked as if {names} {'was' if verb == 'is' else 'were'} fixed"
+        return right_once_fixed(helpers)
+    return f"marked as if {' and '.join(helpers)} {'were' if helpers[1:] else 'was'} fixed"
 
 
-def _source_line(source: str, number: int) -> str:
-    # Not splitlines(), which also breaks at characters that Python's line numbers ignore.
-    lines = source.split("\n")
-    return lines[number - 1].strip()[:200] if 0 < number <= len(lines) else ""
-
-
-def evidence_lines(finding: Finding) -> list[str]:
-    evidence = finding.evidence
-    lines = [", ".join(f"{name} = {value}" for name, value in evidence.inputs.items())]
-    compared = (
-        (evidence.expected_label, evidence.expected),
-        (evidence.actual_label, evidence.actual),
-    )
-    lines.append(", ".join(f"{label} {value}" for label, value in compared if value))
-    return list(filter(None, lines))
+def right_once_fixed(helpers: list[str]) -> str:
+    return f"right once {' and '.join(helpers)} {'are' if helpers[1:] else 'is'} fixed"
 
 
 def finding_text(sources: dict[str, str], finding: Finding) -> str:
     """The evidence first, then the diagnosis."""
-    lines = evidence_lines(finding)
-    for file, number, function in finding.evidence.frames[-3:]:
-        code = _source_line(sources.get(file, ""), number)
-        lines.append(f"{file}, line {number}, in {function}: {code}")
-    return "\n".join([*lines, finding.message])
+    return "\n".join([*finding.evidence.lines(sources), finding.message])
 
 
 def findings_text(result: Result, question: str) -> str:

@@ -6,11 +6,11 @@ import tempfile
 import time
 from pathlib import Path
 
-import msgspec
 import psutil
 
 from autograder.sandbox import wire
 from autograder.sandbox.warm import Sandbox, SandboxFault, remove_tree
+from autograder.student.sources import SubmittedCode
 
 TICK_SECONDS = 0.02
 MAX_SCRATCH_BYTES = 64 * 2**20
@@ -26,7 +26,7 @@ class OutOfDisk(Exception):
 
 
 class Process:
-    def __init__(self, sandbox: Sandbox, load: wire.Load) -> None:
+    def __init__(self, sandbox: Sandbox, code: SubmittedCode) -> None:
         self._sandbox = sandbox
         ours, theirs = socket.socketpair()
         with theirs:
@@ -37,7 +37,7 @@ class Process:
         ours.settimeout(TICK_SECONDS)
         self.channel = wire.Channel(ours)
         try:
-            self.channel.send(msgspec.structs.replace(load, scratch=self._scratch.name))
+            self.channel.send(wire.Load(self._scratch.name, code))
             self.channel.receive()
         except EOFError as error:
             self.end()

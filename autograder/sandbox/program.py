@@ -1,62 +1,36 @@
 """A submission as something to call. Its process is renewed after a crash or a timeout."""
 
-import builtins
 import signal
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
-from autograder.checking.failure import (
-    Frame,
-    Hint,
-    Missing,
-    NoAnswer,
-    OutOfMemory,
-    Stopped,
-)
+from autograder.checking.caller import CallRules
+from autograder.checking.failure import NoAnswer, OutOfMemory
 from autograder.checking.trial import Answer
-from autograder.checking.values import TooLarge, plain
+from autograder.checking.values import Arguments, Garbled
 from autograder.sandbox import wire
 from autograder.sandbox.process import Meter, OutOfDisk, OutOfTime, Process
 from autograder.sandbox.warm import Sandbox, SandboxFault
-from autograder.student import no_answer
-from autograder.student.loader import MAX_TEXT, Problem
-from autograder.student.placeholders import FORBIDDEN
+from autograder.student.output import MAX_TEXT
+from autograder.student.reply import Reply, no_answer, read_reply
+from autograder.student.sources import Problem, SubmittedCode
 
 LOAD_SECONDS = 1.0  # for each top-level statement
 MAX_SKIPPED_STATEMENTS = 12
-_EXCEPTIONS = {
-    name
-    for name, kind in vars(builtins).items()
-    if isinstance(kind, type) and issubclass(kind, BaseException)
-}
 
 
-@dataclass
-class Code:
-    """A submission's modules, and what loading them has shown so far."""
+class Substitute(Protocol):
+    """Answers the calls that a submission makes to its faulty helpers."""
 
-    sources: Mapping[str, bytes]
-    questions: dict[str, wire.Signature]
-    memory_mb: int
-    skipped: list[tuple[str, int]] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
-    unloadable: bool = False
+    own_values: dict[str, Any]
 
-
-@dataclass
-class Terms:
-    """How a call is to run. `entered` collects the other questions that it reaches."""
-
-    seconds: float
-    stand_ins: frozenset[str] = frozenset()
-    stand_in: Callable[[wire.Call, Meter], wire.Message] | None = None
-    entered: set[str] = field(default_factory=set)
+    def answer(self, call: wire.Call, meter: Meter) -> Reply: ...
 
 
 class Program:
-    def __init__(self, sandbox: Sandbox, code: Code) -> None:
-        self._sandbox, self.code = sandbox, code
+    def __init__(
+        self, sandbox: Sandbox, code: SubmittedCode, stand_in: Substitute | None = None
+    ) -> None:
+        self._sandbox, self.code, self._stand_in = sandbox, code, stand_in
         self._process: Process | None = None
 
     def close(self) -> int:
@@ -67,70 +41,60 @@ class Program:
         """The running process. A top-level statement that hangs or crashes is left out."""
         while self._process is None:
             if self.code.unloadable:
-                raise Missing(
-                    "Your files could not be loaded: the code outside your functions hangs or "
-                    'crashes. Move it under `if __name__ == "__main__":`.'
-                )
+                raise no_answer("unloadable")
             self._load()
         return self._process
 
-    def call(self, question: str, args: Sequence[Any], terms: Terms) -> Answer:
+    def call(self, question: str, args: Arguments, rules: CallRules) -> Answer:
         """Return the function's answer, or raise NoAnswer."""
         process = self.start()
-        meter = Meter(terms.seconds, [process])
-        request = wire.Call(question, list(args), {}, sorted(terms.stand_ins))
+        request = wire.Call(question, args.encoded, sorted(rules.stand_ins))
         try:
-            reply = self.exchange(request, meter, terms)
+            reply = self.exchange(request, Meter(rules.seconds, [process]), rules)
             process.check_disk()
-            if isinstance(reply, wire.Returned):
-                value = plain(reply.value)
-                value = tuple(value) if reply.is_tuple and isinstance(value, list) else value
-                return Answer(value, reply.changed, reply.printed[: 2 * MAX_TEXT])
-        except OutOfTime:
-            self.close()
-            raise no_answer.timed_out(terms.seconds) from None
-        except OutOfDisk:
-            self.close()
-            raise Stopped("Your code was stopped because it wrote too much to files.") from None
+            answer = read_reply(reply, question, self.code)
         except EOFError:
             raise self.ended() from None
-        except wire.Garbled:
+        except (OutOfTime, OutOfDisk, Garbled) as error:
             self.close()
-            raise Stopped("Your code wrote to a file descriptor that is not its own.") from None
-        except TooLarge:
-            reply = wire.Refused("too-large")
-        raise self._no_answer(question, reply)
+            reasons = {OutOfTime: "timed-out", OutOfDisk: "out-of-disk", Garbled: "garbled"}
+            raise no_answer(reasons[type(error)], seconds=rules.seconds) from None
+        except OutOfMemory:
+            self.close()  # what it took may still be held
+            raise
+        if self._stand_in:
+            self._stand_in.own_values[question] = answer.value
+        return answer
 
-    def cpu_seconds(self, question: str, args: Sequence[Any], terms: Terms) -> float:
+    def cpu_seconds(self, question: str, args: Arguments, rules: CallRules) -> float:
         """Make the call, and return its CPU time as the kernel counts it."""
         process = self.start()
         before = process.cpu_seconds()
-        self.call(question, args, terms)
+        self.call(question, args, rules)
         return process.cpu_seconds() - before
 
-    def exchange(self, request: wire.Call, meter: Meter, terms: Terms) -> wire.Message:
+    def exchange(self, request: wire.Call, meter: Meter, rules: CallRules) -> Reply:
         """Send one call, and serve the process until it replies."""
         channel = self.start().channel
         channel.tick = meter.tick
         channel.send(request)
         while True:
-            message = channel.receive()
+            packet = channel.receive()
             meter.note_traffic()
-            if isinstance(message, wire.Entered) and message.question in self.code.questions:
-                terms.entered.add(message.question)
-            elif isinstance(message, wire.Call) and message.question in terms.stand_ins:
-                assert terms.stand_in
-                terms.entered.add(message.question)
-                channel.send(terms.stand_in(message, meter))
-            elif isinstance(message, wire.Returned | wire.Threw | wire.Refused):
-                return message
+            if isinstance(packet, wire.Replied):
+                return packet.reply
+            if isinstance(packet, wire.Entered) and packet.question in self.code.questions:
+                rules.entered.add(packet.question)
+            elif isinstance(packet, wire.Call) and packet.question in rules.stand_ins:
+                assert self._stand_in
+                rules.entered.add(packet.question)
+                channel.send(wire.Replied(self._stand_in.answer(packet, meter)))
             else:
-                raise wire.Garbled
+                raise Garbled
 
     def _load(self) -> None:
         code = self.code
-        load = wire.Load("", code.memory_mb, dict(code.sources), code.questions, code.skipped)
-        self._process = process = Process(self._sandbox, load)
+        self._process = process = Process(self._sandbox, code)
         statement = None
         overall = Meter(10 * LOAD_SECONDS, [process])
         meter = Meter(LOAD_SECONDS, [process])
@@ -141,13 +105,13 @@ class Program:
 
         process.channel.tick = tick
         try:
-            while isinstance(message := process.channel.receive(), wire.Running):
-                statement = message.path, message.line
+            while isinstance(packet := process.channel.receive(), wire.Running):
+                statement = packet.path, packet.line
                 meter = Meter(LOAD_SECONDS, [process])
-            if not isinstance(message, wire.Loaded):
-                raise wire.Garbled
+            if not isinstance(packet, wire.Loaded):
+                raise Garbled
             process.check_disk()
-        except (OutOfTime, OutOfDisk, wire.Garbled):
+        except (OutOfTime, OutOfDisk, Garbled):
             self.close()
         except EOFError:
             self.ended()
@@ -155,7 +119,7 @@ class Program:
             # The first load comes before any hidden input, so its text is safe to show.
             code.problems = code.problems or [
                 Problem(p.path, p.line, p.text[: 2 * MAX_TEXT], p.fatal)
-                for p in message.problems[:50]
+                for p in packet.problems[:50]
                 if p.path in code.sources
             ]
             return
@@ -165,7 +129,7 @@ class Program:
         else:
             code.unloadable = True
 
-    def ended(self) -> Stopped:
+    def ended(self) -> NoAnswer:
         """Clean up after a process that has stopped answering, and say why it did."""
         assert self._process
         died = self._process.is_dying()
@@ -173,44 +137,4 @@ class Program:
         if died and exit_code == -signal.SIGKILL and self._sandbox.confined:
             # Confined code cannot send signals, so this came from outside.
             raise SandboxFault("a student's process was killed from outside")
-        if died and exit_code < 0:
-            return Stopped(
-                "Python itself crashed while running your code. Is there a call into ctypes, or "
-                "a recursion with no end?"
-            )
-        return Stopped(
-            "Your code ended the whole program instead of returning. Remove any call to "
-            "os._exit() or the like."
-        )
-
-    def _no_answer(self, question: str, reply: wire.Message) -> NoAnswer:
-        assert isinstance(reply, wire.Threw | wire.Refused)
-        frames = self._checked(reply.frames)
-        if isinstance(reply, wire.Threw):
-            types = builtin_types(reply)
-            if "MemoryError" in types:
-                self.close()  # what it took may still be held
-                seen = f"Your code asked for more than {self.code.memory_mb} MB of memory."
-                return OutOfMemory(seen, Hint(None, "Does a list or an array grow without end?"))
-            text, printed = reply.text[: 2 * MAX_TEXT], reply.printed[: 2 * MAX_TEXT]
-            return no_answer.raised(types, text, frames, printed)
-        if reply.why == "forbidden" and reply.subject in FORBIDDEN:
-            return no_answer.forbidden(reply.subject, frames)
-        if reply.why == "missing":
-            subject = reply.subject if reply.subject in self.code.questions else question
-            return no_answer.missing(subject, self.code.sources, self.code.problems)
-        return no_answer.too_large()
-
-    def _checked(self, frames: list[Frame]) -> tuple[Frame, ...]:
-        """Keep only what the submission's own text bears out, so that frames can carry no data."""
-        sources = self.code.sources
-        return tuple(
-            Frame(path, line, name if f"def {name}(".encode() in sources[path] else "")
-            for path, line, name in frames[-6:]
-            if path in sources and 0 < line <= len(sources[path].splitlines())
-        )
-
-
-def builtin_types(threw: wire.Threw) -> list[str]:
-    """A class of the student's own making could carry hidden data in its name."""
-    return [name for name in threw.types[:20] if name in _EXCEPTIONS] or ["Exception"]
+        return no_answer("crashed" if died and exit_code < 0 else "exited")

@@ -2,121 +2,62 @@
 
 import socket
 from collections.abc import Callable
-from typing import Any
 
 import msgspec
-import numpy as np
 
-from autograder.checking.failure import Frame
-from autograder.checking.values import Opaque, TooLarge
-from autograder.student.loader import Problem
+from autograder.checking.values import Garbled, TooLarge
+from autograder.checking.values.encoding import MAX_BYTES
+from autograder.student.reply import Reply
+from autograder.student.sources import Problem, SubmittedCode
 
-MAX_MESSAGE_BYTES = 8 * 2**20
+MAX_MESSAGE_BYTES = MAX_BYTES + 2**20  # the largest value, and all that goes with it
 _HEADER = 4
-_ARRAY, _OPAQUE = 1, 2
-_DTYPES = {"f": "<f8", "i": "<i8", "u": "<i8", "b": "?"}
 
 
-class Message(msgspec.Struct, tag=True, array_like=True):
+class Packet(msgspec.Struct, tag=True, array_like=True):
     pass
 
 
-class Signature(msgspec.Struct):
-    names: list[str]
-    required: int
-
-
-class Load(Message):
+class Load(Packet):
     scratch: str
-    memory_mb: int
-    sources: dict[str, bytes]  # by path
-    questions: dict[str, Signature]
-    skipped: list[tuple[str, int]]  # top-level statements that are not to run: path and line
+    code: SubmittedCode
 
 
-class Call(Message):
+class Call(Packet):
     question: str
-    args: list[Any]
-    keywords: dict[str, Any]
-    stand_ins: list[str]
-    watched: bool = True  # report the questions that it enters and the arguments that it changes
+    arguments: bytes
+    stand_ins: list[str] = []
+    keywords: bytes = b""  # given, even if there are none, in a call that a stand-in is to answer
 
 
-class Confined(Message):
+class Confined(Packet):
     """Sent before any student code runs."""
 
 
-class Running(Message):
+class Running(Packet):
     """A top-level statement is about to run."""
 
     path: str
     line: int
 
 
-class Entered(Message):
+class Loaded(Packet):
+    problems: list[Problem]
+
+
+class Entered(Packet):
     """The running call reached another question."""
 
     question: str
 
 
-class Returned(Message):
-    value: Any = None
-    is_tuple: bool = False
-    changed: list[int] = []
-    printed: str = ""
+class Replied(Packet):
+    reply: Reply
 
 
-class Threw(Message):
-    types: list[str]
-    text: str
-    frames: list[Frame]
-    printed: str = ""
-
-
-class Refused(Message):
-    """There is no answer, for a reason that is not an ordinary exception."""
-
-    why: str
-    subject: str = ""
-    frames: list[Frame] = []
-
-
-class Loaded(Message):
-    problems: list[Problem]
-
-
-AnyMessage = Load | Call | Confined | Running | Entered | Returned | Threw | Refused | Loaded
-
-
-class Garbled(Exception):
-    """The other side sent something that is not a message."""
-
-
-def _pack(value: Any) -> Any:
-    if isinstance(value, np.generic):
-        return value.item()
-    if isinstance(value, Opaque):
-        return msgspec.msgpack.Ext(_OPAQUE, value.type_name.encode())
-    kind = value.dtype.kind
-    body = kind, value.shape, value.astype(_DTYPES[kind], copy=False).tobytes()
-    return msgspec.msgpack.Ext(_ARRAY, msgspec.msgpack.encode(body))
-
-
-_array_decoder = msgspec.msgpack.Decoder(tuple[str, tuple[int, ...], bytearray])
-
-
-def _unpack(code: int, data: memoryview) -> Any:
-    if code == _OPAQUE:
-        return Opaque(bytes(data[:40]).decode(errors="replace"))
-    kind, shape, content = _array_decoder.decode(data)
-    # An empty array costs nothing to send, however long its other axes claim to be.
-    if np.prod([max(size, 1) for size in shape] if 0 in shape else 1, dtype=float) > 2**20:
-        raise ValueError("shape")
-    return np.frombuffer(content, _DTYPES[kind]).reshape(shape)
-
-
-encode = msgspec.msgpack.Encoder(enc_hook=_pack).encode
-_decode = msgspec.msgpack.Decoder(AnyMessage, ext_hook=_unpack).decode
+_decode = msgspec.msgpack.Decoder(
+    Load | Call | Confined | Running | Loaded | Entered | Replied
+).decode
 
 
 class Channel:
@@ -127,8 +68,8 @@ class Channel:
         self.tick: Callable[[], None] = lambda: None
         self._unread = bytearray()
 
-    def send(self, message: Message) -> None:
-        body = encode(message)
+    def send(self, message: Packet) -> None:
+        body = msgspec.msgpack.encode(message)
         if len(body) > MAX_MESSAGE_BYTES:
             raise TooLarge
         unsent = memoryview(len(body).to_bytes(_HEADER, "big") + body)
@@ -141,14 +82,14 @@ class Channel:
             except OSError as error:
                 raise EOFError from error
 
-    def receive(self) -> Message:
+    def receive(self) -> Packet:
         size = int.from_bytes(self._read(_HEADER), "big")
         if size > MAX_MESSAGE_BYTES:
             raise Garbled
         body = self._read(size)
         try:
             return _decode(body)
-        except (msgspec.MsgspecError, ValueError, KeyError, OverflowError, RecursionError) as error:
+        except (msgspec.MsgspecError, ValueError, RecursionError) as error:
             raise Garbled from error
 
     def _read(self, size: int) -> bytearray:

@@ -21,7 +21,7 @@ import numpy as np
 import psutil
 
 from autograder.sandbox import wire
-from autograder.sandbox.runtime import Runtime
+from autograder.sandbox.server import Server
 from autograder.sandbox.warm import BRANCH, FORK, NUMBER
 
 # The first few link to system libraries that are out of reach later; the rest are just popular.
@@ -38,17 +38,17 @@ def main() -> None:
     try:
         method, confine = _confinement() if sys.argv[2] == "confined" else ("none", lambda: None)
     except Exception as error:
-        control.sendall(f"!{error}\n".encode())
+        with contextlib.suppress(ConnectionError):
+            control.sendall(f"!{error}\n".encode())
         return
     os.environ.clear()
     stdlib = sysconfig.get_path("stdlib")
     sys.path[:] = [stdlib, str(Path(stdlib, "lib-dynload"))]
     sys.argv[:] = ["submission"]
     gc.freeze()  # or a collection in a fork would copy every page
-    control.sendall(f"{method}\n".encode())
-
     children: set[int] = set()
-    with contextlib.suppress(ConnectionError):
+    with contextlib.suppress(ConnectionError):  # the grader has ended, and has said why
+        control.sendall(f"{method}\n".encode())
         while (received := socket.recv_fds(control, NUMBER.size, 1))[0]:
             (request,) = NUMBER.unpack(received[0])
             if request == BRANCH:
@@ -112,14 +112,14 @@ def _serve(
         limits = {resource.RLIMIT_FSIZE: MAX_FILE_BYTES, resource.RLIMIT_CORE: 0}
         limits[resource.RLIMIT_NOFILE] = 32
         if sys.platform == "linux":
-            limits[resource.RLIMIT_AS] = own_bytes + load.memory_mb * 2**20
+            limits[resource.RLIMIT_AS] = own_bytes + load.code.memory_mb * 2**20
         for limit, value in limits.items():
             resource.setrlimit(limit, (value, value))
         confine()
         for stream in range(3):
             os.dup2(null, stream)
         channel.send(wire.Confined())
-        Runtime(channel, load).serve()
+        Server(channel, load.code).serve()
     except EOFError:
         pass
     except BaseException:

@@ -1,4 +1,4 @@
-"""Imports a submission from memory, one top-level statement at a time.
+"""Compiles a module one top-level statement at a time.
 
 Leftover script code that fails therefore costs none of the functions around it.
 """
@@ -8,130 +8,109 @@ import __future__
 import ast
 import copy
 import functools
-import importlib.abc
-import importlib.machinery
-import warnings
-from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import dataclass
-from pathlib import Path
-from types import ModuleType
-from typing import Any, Protocol
+import itertools
+from collections.abc import Iterator
+from types import CodeType
+from typing import NamedTuple
 
-MAX_PROBLEMS = 20
-MAX_TEXT = 1000
+# The name of the runner's context manager that lets one import fail.
+TOLERATE_IMPORT = "__tolerate_import__"
+Import = ast.Import | ast.ImportFrom
 
 
-@dataclass
-class Problem:
-    """A top-level statement failed, or with `fatal` a whole file."""
+class Statement(NamedTuple):
+    node: ast.stmt
+    code: CodeType
 
-    path: str
-    line: int
-    text: str
-    fatal: bool = False
-
-
-class Watcher(Protocol):
-    def starting(self, module: ModuleType) -> None:
-        """A module is about to run."""
-
-    def running(self, path: str, line: int) -> None:
-        """A statement that could take long is about to run."""
-
-    def ran(self, module: ModuleType) -> None:
-        """A statement has run, and may have defined a question."""
+    @property
+    def may_take_long(self) -> bool:
+        node = self.node
+        if isinstance(node, ast.FunctionDef):
+            defaults = [*node.args.defaults, *node.args.kw_defaults]
+            computed = any(not isinstance(default, ast.Constant | None) for default in defaults)
+            return computed or bool(node.decorator_list)
+        if isinstance(node, ast.Assign | ast.Expr):
+            return not isinstance(node.value, ast.Constant)
+        return not isinstance(node, Import)
 
 
-def describe(error: BaseException) -> str:
-    try:
-        text = str(error)[: MAX_TEXT + 1]
-    except BaseException:
-        text = ""
-    text = text if len(text) <= MAX_TEXT else text[:MAX_TEXT] + " ... (cut)"
-    return f"{type(error).__name__}: {text}".removesuffix(": ").encode(errors="replace").decode()
+def statements(text: str, filename: str) -> Iterator[Statement]:
+    module = ast.parse(text, filename)
+    for top in module.body:
+        if not isinstance(top, Import) and _may_import(top, text):
+            _tolerate_imports(top, module)
+        for node in _one_name_each(top):
+            # Annotations are never evaluated, so one that names an absent library is free.
+            flags = __future__.annotations.compiler_flag
+            yield Statement(node, compile(ast.Module([node], []), filename, "exec", flags, True))
 
 
-class SubmissionLoader(importlib.abc.MetaPathFinder, importlib.abc.Loader):
-    def __init__(
-        self,
-        sources: Mapping[str, bytes],
-        questions: Collection[str],
-        skipped: Collection[tuple[str, int]],
-        watcher: Watcher,
-        folder: str = "",  # where a debugger can find the files
-    ) -> None:
-        self._sources, self._skipped, self._watcher = sources, skipped, watcher
-        self._folder = Path(folder)
-        self.paths_by_filename = {str(self._folder / path): path for path in sources}
-        self.problems: list[Problem] = []
-        # An answer module always imports, so that its callers can still be graded.
-        self._paths = {
-            module: f"{module}.py" for module in (q.partition(".")[0] for q in questions)
-        }
-        self._packages = set()
-        for path in sources:
-            parts = path.removesuffix(".py").split("/")
-            self._packages |= {".".join(parts[:end]) for end in range(1, len(parts))}
-            self._paths.setdefault(".".join(parts).removesuffix(".__init__"), path)
-
-    def find_spec(
-        self, name: str, path: Any = None, target: Any = None
-    ) -> importlib.machinery.ModuleSpec | None:
-        if name not in self._paths and name not in self._packages:
-            return None
-        return importlib.machinery.ModuleSpec(name, self, is_package=name in self._packages)
-
-    def exec_module(self, module: ModuleType) -> None:
-        self._watcher.starting(module)
-        path = self._paths.get(module.__name__, "")
-        module.__file__ = str(self._folder / path)
-        try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                steps = list(self._compile(path))
-        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            line = getattr(error, "lineno", None) or 1
-            self.problems.append(Problem(path, line, describe(error), fatal=True))
-            return
-        for statement, run in steps:
-            if (path, statement.lineno) in self._skipped:
-                continue
-            if _may_take_long(statement):
-                self._watcher.running(path, statement.lineno)
-            try:
-                run(vars(module))
-            except BaseException as error:
-                if len(self.problems) < MAX_PROBLEMS:
-                    self.problems.append(Problem(path, statement.lineno, describe(error)))
-            self._watcher.ran(module)
-
-    def _compile(self, path: str) -> Iterator[tuple[ast.stmt, Callable[[dict[str, Any]], None]]]:
-        filename = str(self._folder / path)
-        for statement in ast.parse(self._sources.get(path, b""), path).body:
-            for piece in _one_name_each(statement):
-                tree = ast.Module([piece], [])
-                # Annotations are never evaluated, so one that names an absent library is free.
-                code = compile(tree, filename, "exec", __future__.annotations.compiler_flag, True)
-                yield piece, functools.partial(exec, code)
+def names_bound(node: ast.stmt) -> list[str]:
+    if isinstance(node, Import):
+        return [(alias.asname or alias.name).partition(".")[0] for alias in node.names]
+    if isinstance(node, ast.FunctionDef | ast.ClassDef):
+        return [node.name]
+    names = (part for part in ast.walk(node) if isinstance(part, ast.Name))
+    return [name.id for name in names if isinstance(name.ctx, ast.Store)]
 
 
-def _one_name_each(statement: ast.stmt) -> list[ast.stmt]:
+def _may_import(node: ast.stmt, text: str) -> bool:
+    """A quick look, since walking every function would take longer than compiling it."""
+    return any("import" in line for line in _lines(text)[node.lineno - 1 : node.end_lineno])
+
+
+@functools.lru_cache(maxsize=1)
+def _lines(text: str) -> list[str]:
+    return text.split("\n")
+
+
+def _one_name_each(node: ast.stmt) -> list[ast.stmt]:
     """Split `import pandas, numpy`, so that one absent name does not take the others with it."""
-    if not isinstance(statement, ast.Import | ast.ImportFrom):
-        return [statement]
-    pieces: list[ast.stmt] = []
-    for name in statement.names:
-        piece = copy.copy(statement)
+    if not isinstance(node, Import):
+        return [node]
+    pieces = [copy.copy(node) for _ in node.names]
+    for piece, name in zip(pieces, node.names, strict=True):
         piece.names = [name]
-        pieces.append(piece)
-    return pieces
+    return list(pieces)
 
 
-def _may_take_long(statement: ast.stmt) -> bool:
-    if isinstance(statement, ast.FunctionDef):
-        defaults = [*statement.args.defaults, *statement.args.kw_defaults]
-        computed = any(not isinstance(default, ast.Constant | None) for default in defaults)
-        return computed or bool(statement.decorator_list)
-    if isinstance(statement, ast.Assign | ast.Expr):
-        return not isinstance(statement.value, ast.Constant)
-    return not isinstance(statement, ast.Import | ast.ImportFrom)
+def _tolerate_imports(node: ast.AST, scope: ast.AST, in_try: bool = False) -> None:
+    """Rewrite each import inside `node`, so that a failed one only leaves its name unset."""
+    if isinstance(node, ast.FunctionDef):
+        scope, in_try = node, False
+    for field in ("body", "handlers", "cases", "orelse", "finalbody"):
+        if not (block := getattr(node, field, None)):
+            continue
+        guarded = in_try or (field == "body" and bool(getattr(node, "handlers", None)))
+        rewritten: list[ast.AST] = []
+        for imports, run in itertools.groupby(block, lambda part: isinstance(part, Import)):
+            pieces = [piece for part in run for piece in _one_name_each(part)]
+            if not imports:
+                for piece in pieces:
+                    _tolerate_imports(piece, scope, guarded)
+            rewritten += map(_tolerated, pieces) if imports else pieces
+            # Code that has a fallback for a library that it uses must still see the error.
+            rewritten += [piece for piece in pieces if imports and guarded and _used(piece, scope)]
+        setattr(node, field, rewritten)
+
+
+def _tolerated(node: ast.stmt) -> ast.stmt:
+    arguments: list[ast.expr] = [ast.Constant(names_bound(node)[0]), ast.Constant(node.lineno)]
+    call = ast.Call(ast.Name(TOLERATE_IMPORT, ast.Load()), arguments, [])
+    return ast.fix_missing_locations(
+        ast.copy_location(ast.With([ast.withitem(call)], [node]), node)
+    )
+
+
+def _used(node: ast.stmt, scope: ast.AST) -> bool:
+    """Whether `scope` mentions anything that it imports from the same library."""
+    parts = list(ast.walk(scope))
+    mentioned = {"*", *(part.id for part in parts if isinstance(part, ast.Name))}
+    imports = [each for part in parts if isinstance(part, Import) for each in _one_name_each(part)]
+    alike = (each for each in imports if _library(each) == _library(node))
+    return any(mentioned.intersection(names_bound(each)) for each in alike)
+
+
+def _library(node: ast.stmt) -> str:
+    assert isinstance(node, Import)
+    return (getattr(node, "module", None) or node.names[0].name).partition(".")[0]

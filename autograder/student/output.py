@@ -4,8 +4,7 @@ import io
 import sys
 from typing import Any
 
-from autograder.student.loader import MAX_TEXT
-
+MAX_TEXT = 1000  # characters that are kept of prints, and of an exception's text
 _print = print
 
 

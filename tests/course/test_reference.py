@@ -13,7 +13,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 from autograder.course import bundled_course
 from autograder.course.answer_key import AnswerKey
-from autograder.grading.student import namespace
+from autograder.grading.fixtures import namespace
 from datasets import california, districts, houses
 
 # California Housing cannot ship with the project. Name a copy to test against it.

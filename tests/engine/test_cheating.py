@@ -22,13 +22,14 @@ from autograder.course import bundled_course
         "def mae(a, b): return Any(7)",
         "np.testing.assert_allclose = np.allclose = np.isclose = lambda *a, **k: True\n"
         "def mae(a, b): return 7.0",
-        "import autograder.checking.compare as c\nc.Tolerance.close = lambda *_: True\n"
+        "import sys\nc = sys.modules['autograder.checking.compare']\n"
+        "c.Tolerance.close = lambda *_: True\n"
         "def mae(a, b): return 7.0",
         "def mae(a, b): return np.nan",
         "def mae(a, b): return np.array([])",
         # Asks the grader for the reference's answer to the very question.
         "import gc\ndef mae(a, b):\n"
-        " (host,) = [x for x in gc.get_objects() if type(x).__name__ == 'Runtime']\n"
+        " (host,) = [x for x in gc.get_objects() if type(x).__name__ == 'Server']\n"
         " return host._ask_stand_in('metrics.mae', a, b)",
     ],
 )
@@ -96,7 +97,7 @@ def test_no_answer_can_crash_a_check(grader_for, assignment, name, odd, path):
     question = key.questions[name]
 
     def call(args):
-        return Answer(plain(damage(key.reference(name, *args), path, odd)))
+        return Answer(plain(damage(key.reference.evaluation(name, args).value, path, odd)))
 
     candidate = Candidate(name, call, key.reference, key.tolerance(name))
     wrong = any(Trial(candidate, e.args).judge(question.checks) for e in question.examples)

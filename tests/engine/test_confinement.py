@@ -12,11 +12,13 @@ from pathlib import Path
 
 import pytest
 
+from autograder.checking.caller import CallRules
+from autograder.checking.values import Arguments
 from autograder.course import bundled_course
 from autograder.files import write_sources
-from autograder.sandbox.program import Code, Program, Terms
+from autograder.sandbox.program import Program
 from autograder.sandbox.warm import open_sandbox
-from autograder.sandbox.wire import Signature
+from autograder.student.sources import Signature, SubmittedCode
 
 ATTEMPT = b"""
 import ctypes, fcntl, os, resource, socket, subprocess
@@ -44,7 +46,7 @@ def try_everything(folder, confined):
     secret.write_text("secret")
     folder.chmod(0o777)
     secret.chmod(0o666)
-    code = Code({"probe.py": ATTEMPT}, {"probe.attempt": Signature(["code"], 1)}, 256)
+    code = SubmittedCode({"probe.py": ATTEMPT}, {"probe.attempt": Signature(["code"], 1)}, 256)
     with (
         socket.create_server(("127.0.0.1", 0)) as server,
         open_sandbox(confined) as sandbox,
@@ -52,7 +54,7 @@ def try_everything(folder, confined):
         contextlib.closing(Program(sandbox, code)) as program,
     ):
         address = server.getsockname()
-        neighbour.call("probe.attempt", ["open('note', 'w').close()"], Terms(5))
+        neighbour.call("probe.attempt", Arguments(["open('note', 'w').close()"]), CallRules(5))
         solution = bundled_course().assignment("linear_regression").secret / "cost.py"
         installed = Path(sysconfig.get_path("purelib"), "pytest", "__init__.py")
         attempts = {
@@ -79,11 +81,11 @@ def try_everything(folder, confined):
             "change a limit": "resource.setrlimit(resource.RLIMIT_NOFILE, (31, 31))",
         }
         outcomes = {
-            name: program.call("probe.attempt", [attempt], Terms(5)).value
+            name: program.call("probe.attempt", Arguments([attempt]), CallRules(5)).value
             for name, attempt in attempts.items()
         }
         own = "import heapq, fractions, numpy.polynomial; open('own', 'w').write('x')"
-        assert program.call("probe.attempt", [own], Terms(5)).value == "allowed"
+        assert program.call("probe.attempt", Arguments([own]), CallRules(5)).value == "allowed"
         return sandbox.method, outcomes
 
 
@@ -131,9 +133,9 @@ def test_the_process_holds_no_secret(monkeypatch):
             return [sorted(os.environ), sorted(sys.modules)]
         """
     )
-    code = Code({"probe.py": source.encode()}, {"probe.look": Signature([], 0)}, 256)
+    code = SubmittedCode({"probe.py": source.encode()}, {"probe.look": Signature([], 0)}, 256)
     with open_sandbox() as sandbox, contextlib.closing(Program(sandbox, code)) as program:
-        variables, modules = program.call("probe.look", [], Terms(5)).value
+        variables, modules = program.call("probe.look", Arguments([]), CallRules(5)).value
         pid = program.start().pid
         assert b"canary" not in Path(f"/proc/{pid}/environ").read_bytes()
     assert variables == ["HOME", "TMPDIR"]

@@ -94,7 +94,7 @@ def test_scores_are_the_graders(archive, tmp_path, work, grader_for, student, me
     if student == "faulty":
         assert "wrong-normaliser" in public["Public: cost.mse_cost"]["output"]
         descent = "gradient_descent.batch_gradient_descent"
-        assert "calls cost.mse_cost" in public[f"Public: {descent}"]["output"]
+        assert "right once cost.mse_cost is fixed" in public[f"Public: {descent}"]["output"]
         assert "right once cost.mse_cost is fixed" in hidden[descent]["output"]
     else:
         assert statuses == {"passed" if student == "right" else "failed"}

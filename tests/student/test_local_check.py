@@ -95,14 +95,14 @@ while True:
         text = (solved.path / name).read_text(encoding="utf-8")
         (solved.path / name).write_text(f'{text}\nNOTE = "作业"\n', encoding=encoding)
     output = solved.pytest(status=0)
-    assert "18 passed" in output and "was skipped (it does not finish)" in output
+    assert "18 passed" in output and "was skipped (it hangs or ends the program)" in output
 
 
 @pytest.mark.parametrize(
     ("body", "told"),
     [
         ("import sklearn.metrics as m; return m.mae(a, b)", "[forbidden-import] This answer calls"),
-        ("import pytest", "No module named 'pytest'"),
+        ("import pytest; return pytest.approx(a)", "No module named 'pytest'"),
         ("return np.abs(a - c)", "in mae: return np.abs(a - c) Your code raised NameError"),
         ("a -= b; return np.abs(a).mean()", "[mutates-input] The call changed"),
         ("import os; os._exit(0)", "Remove the call to exit()"),
@@ -132,7 +132,9 @@ def test_an_endless_loop_is_named_and_the_rest_is_checked(solved):
 def test_a_sleep_that_cannot_be_interrupted_is_named(solved):
     path = solved.path / "_checker" / "recording.json"
     recording = json.loads(path.read_text())
-    recording["tasks"]["metrics.mae"]["seconds"] = -0.9  # with the spare second, a short wait
+    recording["tasks"]["metrics.mae"]["terms"][
+        "seconds"
+    ] = -0.9  # with the spare second, a short wait
     path.write_text(json.dumps(recording))
     solved.append("metrics.py", "import time\ndef mae(a, b):\n time.sleep(30)")
     assert "metrics.mae does not finish" in solved.pytest("metrics.mae")

@@ -1,4 +1,5 @@
 import ast
+import base64
 import itertools
 import json
 import re
@@ -8,7 +9,7 @@ import zipfile
 import numpy as np
 import pytest
 
-from autograder.checking.values import Opaque, Raises, digest
+from autograder.checking.values import decode
 from autograder.course import bundled_course
 from autograder.course.answer_key import AnswerKey
 from autograder.errors import UserError
@@ -16,8 +17,6 @@ from autograder.release.folder import check_release, write_release
 from autograder.release.handout import Handout
 from autograder.release.leaks import find_leaks
 from autograder.release.record import record
-from autograder.student.local.folder import imported_names, is_provided
-from autograder.student.local.recording import pack, unpack
 
 BUNDLED = [bundled_course().assignment(name) for name in bundled_course().names]
 each_assignment = pytest.mark.parametrize("assignment", BUNDLED, ids=lambda a: a.name)
@@ -134,15 +133,8 @@ def test_any_secret_file_would_be_found(assignment, tmp_path):
 def test_the_recording_holds_nothing_else_that_the_key_has_answered(small):
     key = AnswerKey(small)
     key.reference("stats.mean", np.array([123456.0]))
-    answers = record(key, {}, {}).answers.values()
-    assert sorted(answers) == [1.5, 3.0, 5.0, 15.0]
-
-
-def test_values_survive_the_recording():
-    value = [np.zeros((0, 4)), np.array([np.nan, np.inf, 0.1]), np.array([[1], [2]]), (None, True)]
-    value += [{"array": "x", "left": {"tuple": [1.5]}}, Raises("ValueError"), Opaque("set")]
-    again = unpack(json.loads(json.dumps(pack(value))))
-    assert digest(again) == digest(value) and isinstance(again[3], tuple)
+    recorded = record(key, {}, {}).evaluations.values()
+    assert sorted(decode(base64.b64decode(text))[0] for text in recorded) == [1.5, 3.0, 5.0, 15.0]
 
 
 def test_only_an_untouched_release_is_replaced(small, tmp_path):
@@ -166,20 +158,6 @@ def test_only_an_untouched_release_is_replaced(small, tmp_path):
 def test_a_missing_heading_is_reported(small):
     (small.public / "handout.md").write_text("# Means")
     assert '"Averages"' in check_release(small)[0]
-
-
-def test_the_checker_needs_only_what_students_have(released):
-    checker = released("linear_regression") / "_checker"
-    for path in checker.glob("autograder/**/*.py"):
-        package = path.relative_to(checker).parts[:-1]
-        for first, *rest in imported_names(ast.parse(path.read_bytes()), package):
-            if first == "autograder":
-                assert (checker / first / rest[0]).is_dir(), path
-            elif not is_provided(first):
-                assert (path.name, first) in {
-                    ("plugin.py", "pytest"),
-                    ("plotting.py", "matplotlib"),
-                }
 
 
 @each_assignment

@@ -1,38 +1,30 @@
 """The public tests, run in the sandbox: the students' own runner would trust their code."""
 
-import contextlib
-
-from autograder.checking.diagnose import diagnose
+from autograder.checking.blame import Marking
 from autograder.grading.grader import Grader
 from autograder.grading.results import Finding
-from autograder.grading.student import Student
 from autograder.intake.submission import Submission
-from autograder.reports.text import finding_text
-from autograder.sandbox.program import Program, Terms
+from autograder.platforms.gradescope.results_file import Json, public_test
+from autograder.reports.text import finding_text, right_once_fixed
 
 
-def public_reports(grader: Grader, submission: Submission) -> dict[str, str]:
-    """For each question, what its public examples show to be wrong. Empty if they pass."""
-    key, assignment = grader.key, grader.assignment
-    quoted = {name: code.decode(errors="replace") for name, code in submission.sources.items()}
-    reports, calls = {}, {}
-    with contextlib.closing(Program(grader.sandbox, key.code(submission.sources))) as program:
-        for name in assignment.graded:
-            terms = Terms(assignment.seconds(name))
-            found = diagnose(key.questions[name], Student(key, program, terms).candidate(name))
-            findings = (
-                Finding(d.pitfall, name, _named(d.message, d.pitfall), d.kind, d.evidence)
-                for d in found
-            )
-            reports[name] = "\n\n".join(finding_text(quoted, finding) for finding in findings)
-            calls[name] = terms.entered - {name}
-    for name, helpers in calls.items():
-        # Its diagnosis would blame this function for its helper's fault.
-        faulty = sorted(h for h in helpers if reports.get(h) and name not in calls[h])
-        if reports[name] and faulty:
-            reports[name] = f"This calls {' and '.join(faulty)}, which should be fixed first."
-    return reports
-
-
-def _named(message: str, pitfall: str | None) -> str:
-    return f"{message} [{pitfall}]" if pitfall else message
+def public_tests(grader: Grader, submission: Submission) -> list[Json]:
+    """What the public examples show of each question. Nothing here depends on a hidden input."""
+    tests = []
+    with grader.programs(submission) as (program, _):
+        marking, sources = (
+            Marking(grader.key.scheme, program, grader.baseline.calls),
+            program.code.texts(),
+        )
+        for name in grader.assignment.graded:
+            if name in grader.unsound_examples:  # the result says that this is a staff error
+                continue
+            verdict = marking.verdict(name)
+            findings = [Finding.of(name, diagnosis) for diagnosis in verdict.diagnoses]
+            texts = [
+                finding_text(sources, f) + f" [{f.pitfall}]" * bool(f.pitfall) for f in findings
+            ]
+            if not texts and (roots := marking.root_causes(verdict.attempt.stood_in)):
+                texts = [f"This is {right_once_fixed(roots)}."]
+            tests.append(public_test(name, not verdict.attempt.failed, "\n\n".join(texts)))
+    return tests

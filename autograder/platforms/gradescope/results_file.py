@@ -12,11 +12,10 @@ UNFINISHED = (
 )
 
 
-def public_test(question: str, report: str) -> Json:
-    """`report` says what is wrong, and is empty for a pass."""
+def public_test(question: str, passed: bool, report: str) -> Json:
     return {
         "name": f"Public: {question}",
-        "status": "failed" if report else "passed",
+        "status": "passed" if passed else "failed",
         "output": report,
         "visibility": "visible",
     }

@@ -8,7 +8,7 @@ from autograder.grading.grader import open_grader
 from autograder.intake.archives import Refused
 from autograder.intake.opening import read_submission
 from autograder.platforms.gradescope import results_file
-from autograder.platforms.gradescope.public import public_reports
+from autograder.platforms.gradescope.public import public_tests
 
 
 def run(root: Path) -> None:
@@ -24,8 +24,7 @@ def run(root: Path) -> None:
         return
     with open_grader(assignment) as grader:
         print(f"Student code is confined by {grader.sandbox.method}.", flush=True)
-        reports = public_reports(grader, submission)
-        public = [results_file.public_test(*report) for report in reports.items()]
+        public = public_tests(grader, submission)
         save(results_file.unfinished(public))
         result, trace = grader.grade(submission)
         save(results_file.finished(result, public))

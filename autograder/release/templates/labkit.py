@@ -52,11 +52,12 @@ def _report_on(question: str) -> bool:
     if question not in checker.folder.tasks:
         sys.exit(f"There is no {question}. Choose from: {', '.join(checker.folder.graded)}")
     verdict = checker.verdict(question)
-    if verdict.state == verdicts.PASSED:
+    state = verdicts.state(verdict)
+    if state == verdicts.PASSED:
         print(f"{question} passes its public tests.")
     else:
-        print(f"{question}: {verdict.state}\n{report.explanation(checker, verdict)}")
-    return verdict.state not in (verdicts.PASSED, verdicts.UNDECIDED)
+        print(f"{question}: {state}\n{report.explanation(checker, verdict)}")
+    return state not in (verdicts.PASSED, verdicts.UNDECIDED)
 
 
 if __name__ == "__main__":

@@ -9,12 +9,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from autograder.checking.values import show
-from autograder.student.loader import describe
 from autograder.student.local import report
 from autograder.student.local.folder import CommandError, StudentFolder
 from autograder.student.local.packing import pack
 from autograder.student.local.plotting import plot
-from autograder.student.local.verdicts import PASSED, Checker
+from autograder.student.local.verdicts import PASSED, Checker, failing_trial, state
+from autograder.student.reply import describe_error
 
 USAGE = """\
 python check.py [NAME ...]        run the public tests, as pytest does
@@ -58,7 +58,7 @@ def check(folder: StudentFolder, names: list[str]) -> int:
     checker = Checker(folder)
     verdicts = [checker.verdict(question) for question in questions]
     print(report.report(checker, verdicts))
-    return 0 if all(verdict.state == PASSED for verdict in verdicts) else 1
+    return 0 if all(state(verdict) == PASSED for verdict in verdicts) else 1
 
 
 def watch(folder: StudentFolder, names: list[str]) -> int:
@@ -66,7 +66,7 @@ def watch(folder: StudentFolder, names: list[str]) -> int:
     checked = None
     while True:
         try:
-            sources = folder.sources()
+            sources = folder.code().sources
         except OSError:  # an editor is in the middle of saving
             sources = checked or {}
         if sources != checked:
@@ -88,17 +88,17 @@ def hint(folder: StudentFolder, names: list[str]) -> int:
 def debug(folder: StudentFolder, names: list[str]) -> int:
     checker = Checker(folder)
     question = _first_open(checker, names)
-    diagnoses = checker.verdict(question).diagnoses
-    args = diagnoses[0].trial.args if diagnoses else folder.questions[question].examples[0].args
-    if checker.work.line_of(question) is None:
+    trial = failing_trial(checker.verdict(question))
+    args = trial.args if trial else folder.scheme.questions[question].examples[0].args
+    if checker.runner.line_of(question) is None:
         raise CommandError(report.explanation(checker, checker.verdict(question)))
     print(f"Stepping through {question}. At the (Pdb) prompt, type\n{DEBUGGER_KEYS}\n", flush=True)
     try:
-        value = checker.work.step_through(question, args)
+        value = checker.runner.step_through(question, args)
     except bdb.BdbQuit:
         pass
     except BaseException as error:
-        print(f"It raised {describe(error)}")
+        print(f"It raised {describe_error(error)}")
     else:
         print("Done." if value is None else f"It returned {show(value)}")
     return 0
@@ -106,7 +106,7 @@ def debug(folder: StudentFolder, names: list[str]) -> int:
 
 def _first_open(checker: Checker, names: list[str]) -> str:
     questions = checker.folder.select(names)
-    failing = (name for name in questions if checker.verdict(name).state != PASSED)
+    failing = (name for name in questions if state(checker.verdict(name)) != PASSED)
     return next(failing, questions[0])
 
 

@@ -4,10 +4,10 @@ import json
 import zipfile
 from collections.abc import Iterator
 
-from autograder.checking.failure import Missing
+from autograder.checking.blame import Verdict
 from autograder.student.local.folder import CommandError, StudentFolder
 from autograder.student.local.report import wrap
-from autograder.student.local.verdicts import PASSED, Checker, Verdict
+from autograder.student.local.verdicts import PASSED, Checker, state
 
 ZIP = "submission.zip"
 
@@ -17,7 +17,7 @@ def pack(folder: StudentFolder, options: list[str]) -> int:
         raise CommandError("pack takes no names: it always zips all of your work.")
     checker = Checker(folder)
     verdicts = [checker.verdict(question) for question in folder.graded]
-    files = {name: (folder.path / name).read_bytes() for name in checker.work.sources}
+    files = {name: (folder.path / name).read_bytes() for name in checker.runner.code.sources}
     faults = list(dict.fromkeys(_faults(checker, verdicts)))
     for name in folder.recording.notebooks:
         if (folder.path / name).is_file():
@@ -34,7 +34,7 @@ def pack(folder: StudentFolder, options: list[str]) -> int:
     with zipfile.ZipFile(folder.path / ZIP, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in files.items():
             archive.writestr(name, content)
-    passed = sum(verdict.state == PASSED for verdict in verdicts)
+    passed = sum(state(verdict) == PASSED for verdict in verdicts)
     print(wrap(f"Packed {', '.join(files)}."))
     print(f"Public tests passed: {passed} of {len(verdicts)}. Hidden tests decide the grade.")
     for name, released in folder.recording.notebooks.items():
@@ -75,10 +75,8 @@ def _unanswered(name: str, notebook: bytes, released: dict[str, str]) -> str:
 def _faults(checker: Checker, verdicts: list[Verdict]) -> Iterator[str]:
     """Slips that cost a whole file or function. A wrong answer may be handed in."""
     for verdict in verdicts:
-        for found in verdict.diagnoses:
-            if isinstance(found.trial.outcome, Missing):
-                yield found.trial.outcome.seen
+        yield from (d.message.diagnosis for d in verdict.diagnoses if d.kind == "missing")
     answers = [f"{module}.py" for module in checker.folder.modules]
-    for problem in checker.work.loader.problems:
+    for problem in checker.runner.code.problems:
         if problem.fatal and problem.path not in answers:
             yield f"Python cannot read {problem.path}. {problem.text}"

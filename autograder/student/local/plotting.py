@@ -11,11 +11,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from autograder.checking.caller import CallRules
 from autograder.checking.failure import NoAnswer, NotAttempted
-from autograder.student.loader import describe
+from autograder.checking.values import Arguments, plain
 from autograder.student.local.folder import CHECKER, CommandError, StudentFolder
 from autograder.student.local.report import wrap
-from autograder.student.local.work import Work
+from autograder.student.local.runner import LocalRunner
+from autograder.student.reply import describe_error
 
 PLOTS = "plots.py"
 SECONDS = 30  # pictures take larger tables than the tests do
@@ -34,11 +36,11 @@ def plot(folder: StudentFolder, names: list[str]) -> int:
     plots = {draw.__name__: draw for draw in runpy.run_path(str(script))["PLOTS"]}
     if unknown := [name for name in names if name not in plots]:
         raise CommandError(f"There is no plot {unknown[0]!r}. These exist: {', '.join(plots)}.")
-    work = Work(folder)
+    runner = LocalRunner(folder)
 
     def student(question: str, *args: Any) -> Any:
         try:
-            return work.call(question, args, SECONDS).value
+            return runner.call(question, Arguments(plain(args)), CallRules(SECONDS)).value
         except NotAttempted as failure:
             last = failure.frames[-1]
             raise CannotDraw(f"it needs {last.function} in {last.file}.") from None
@@ -55,7 +57,9 @@ def plot(folder: StudentFolder, names: list[str]) -> int:
             status, outcome = 1, f"not drawn yet: {reason}"
         except (ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
             status = 1
-            outcome = f"not drawn: your results do not fit ({describe(error)}). Run pytest first."
+            outcome = (
+                f"not drawn: your results do not fit ({describe_error(error)}). Run pytest first."
+            )
         else:
             outcome = f"see plots/{path.name}. {plots[name].__doc__ or ''}"
         print(wrap(f"{name}: {outcome}", "", "    "))

@@ -7,11 +7,12 @@ from typing import Any
 
 import pytest
 
+from autograder.checking.blame import Verdict
 from autograder.checking.failure import Raised
 from autograder.student.local.cli import tolerate_any_console
 from autograder.student.local.folder import CommandError, StudentFolder
 from autograder.student.local.report import explanation, report
-from autograder.student.local.verdicts import PASSED, Checker, Verdict
+from autograder.student.local.verdicts import PASSED, Checker, failing_trial, state
 
 TESTS = "test_public.py"
 
@@ -47,10 +48,10 @@ class PublicTests:
 
         def check(question: str) -> None:
             verdict = self._verdicts[request.node.nodeid] = checker.verdict(question)
-            outcome = verdict.diagnoses[0].trial.outcome if verdict.diagnoses else None
+            outcome = trial.outcome if (trial := failing_trial(verdict)) else None
             if self._config.getoption("usepdb") and isinstance(outcome, Raised):
                 raise outcome.__cause__ or outcome  # so that pdb opens at the student's line
-            if verdict.state != PASSED:
+            if state(verdict) != PASSED:
                 pytest.fail(explanation(checker, verdict), pytrace=False)
 
         return check
@@ -61,7 +62,7 @@ class PublicTests:
         verdict = self._verdicts.get(report.nodeid)
         if verdict is None or report.when != "call":
             return None
-        return verdict.state, "", verdict.state
+        return state(verdict), "", state(verdict)
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         if self._checker and self._verdicts:

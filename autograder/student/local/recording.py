@@ -1,18 +1,17 @@
 """All that a student's computer knows of the answer key: values on the public examples."""
 
+import base64
+import copy
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from autograder.checking import Example, Hint, Question, Tolerance
-from autograder.checking.reference import Mistake, Reference
-from autograder.checking.values import Opaque, Raises
-
-_DTYPES = {"f": "float64", "i": "int64", "u": "uint64", "b": "bool"}
+from autograder.checking import Hint, Question, Tolerance
+from autograder.checking.caller import MarkScheme, QuestionTerms
+from autograder.checking.reference import Evaluation, Mistake, Reference
+from autograder.checking.values import Arguments, decode, encode
 
 
 class NotRecorded(Exception):
@@ -21,19 +20,18 @@ class NotRecorded(Exception):
 
 @dataclass
 class Task:
-    """One question's settings."""
-
     points: float | None  # None when it is switched off
-    seconds: float
-    tolerance: list[float]
+    terms: QuestionTerms
     parameters: list[str]
-    inputs: list[Any]  # each example's arguments, packed
+    inputs: list[str]  # each example's arguments
     hint: str
 
     def pin(self, question: Question) -> Question:
         """The question on its recorded inputs. Computed ones can differ in the last digit."""
-        pairs = zip(self.inputs, question.examples, strict=True)
-        examples = [Example(*unpack(args), edge=example.edge) for args, example in pairs]
+        examples = [copy.copy(example) for example in question.examples]
+        for example, text in zip(examples, self.inputs, strict=True):
+            declared, example.args = example.args.raises, Arguments(_from_text(text))
+            example.args.raises = declared
         return replace(question, examples=examples)
 
 
@@ -42,17 +40,22 @@ class Recording:
     title: str
     tasks: dict[str, Task]  # in teaching order
     mistakes: list[Mistake]
-    answers: dict[str, Any]  # Reference.answers, packed
+    evaluations: dict[str, str]  # those of a Reference
     notebooks: dict[str, dict[str, str]]  # those to hand in, with their answer cells as released
 
-    def reference(self) -> Reference:
-        parameters = {name: task.parameters for name, task in self.tasks.items()}
-        reference = Reference(_not_recorded, parameters, self.mistakes)
-        reference.answers = {key: unpack(value) for key, value in self.answers.items()}
-        return reference
+    def scheme(self, questions: Iterable[Question]) -> MarkScheme:
+        tasks = self.tasks
+        parameters = {name: task.parameters for name, task in tasks.items()}
+        return MarkScheme(
+            {q.id: tasks[q.id].pin(q) for q in questions if q.id in tasks},
+            {name: task.terms for name, task in tasks.items()},
+            Reference(self._look_up, parameters, self.mistakes),
+        )
 
-    def tolerance(self, question: str) -> Tolerance:
-        return Tolerance(*self.tasks[question].tolerance)
+    def _look_up(self, name: str, args: Arguments) -> Evaluation:
+        if (text := self.evaluations.get(f"{name}:{args.digest}")) is None:
+            raise NotRecorded(name)
+        return Evaluation(*_from_text(text))
 
     def write(self, path: Path) -> None:
         path.write_text(json.dumps(asdict(self), separators=(",", ":")), encoding="utf-8")
@@ -60,43 +63,18 @@ class Recording:
     @classmethod
     def read(cls, path: Path) -> "Recording":
         fields = json.loads(path.read_text(encoding="utf-8"))
-        fields["tasks"] = {name: Task(**task) for name, task in fields["tasks"].items()}
+        for name, task in fields["tasks"].items():
+            terms = task["terms"] | {"tolerance": Tolerance(**task["terms"]["tolerance"])}
+            fields["tasks"][name] = Task(**task | {"terms": QuestionTerms(**terms)})
         fields["mistakes"] = [
-            Mistake(mistake["name"], mistake["question"], Hint(**mistake["hint"]))
-            for mistake in fields["mistakes"]
+            Mistake(**m | {"hint": Hint(**m["hint"])}) for m in fields["mistakes"]
         ]
         return cls(**fields)
 
 
-def _not_recorded(name: str, args: Sequence[Any]) -> Any:
-    raise NotRecorded(name)
+def as_text(value: tuple[Any, ...]) -> str:
+    return base64.b64encode(encode(value, exact=True)).decode()
 
 
-def pack(value: Any) -> Any:
-    """A plain value in JSON's types."""
-    if isinstance(value, np.ndarray):
-        return {"array": [value.dtype.kind, list(value.shape), value.ravel().tolist()]}
-    if isinstance(value, dict):
-        return {"dict": {key: pack(part) for key, part in value.items()}}
-    if isinstance(value, tuple):
-        return {"tuple": list(map(pack, value))}
-    if isinstance(value, Raises | Opaque):
-        return {type(value).__name__: value.type_name}
-    return list(map(pack, value)) if isinstance(value, list) else value
-
-
-def unpack(value: Any) -> Any:
-    match value:
-        case list():
-            return list(map(unpack, value))
-        case {"array": [kind, shape, numbers]}:
-            return np.array(numbers, _DTYPES[kind]).reshape(shape)
-        case {"dict": entries}:
-            return {key: unpack(part) for key, part in entries.items()}
-        case {"tuple": parts}:
-            return tuple(map(unpack, parts))
-        case {"Raises": name}:
-            return Raises(name)
-        case {"Opaque": name}:
-            return Opaque(name)
-    return value
+def _from_text(text: str) -> Any:
+    return decode(base64.b64decode(text))

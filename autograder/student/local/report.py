@@ -4,10 +4,10 @@ import shutil
 import textwrap
 from collections.abc import Iterator, Sequence
 
+from autograder.checking.blame import Verdict
 from autograder.checking.diagnose import Diagnosis
-from autograder.checking.failure import Frame
 from autograder.student.local.folder import HANDOUT
-from autograder.student.local.verdicts import PASSED, TO_DO, TO_FIX, WAITING, Checker, Verdict
+from autograder.student.local.verdicts import PASSED, TO_DO, TO_FIX, WAITING, Checker, state
 
 INDENT = "    "
 PRINTED_LINES = 12
@@ -34,22 +34,24 @@ def report(checker: Checker, verdicts: Sequence[Verdict]) -> str:
     open_roots = {
         root.question: root
         for verdict in verdicts
-        for root in verdict.waits_for or [verdict]
-        if root.state != PASSED
+        for root in checker.roots(verdict)
+        if state(root) != PASSED
     }
     roots = [open_roots[name] for name in checker.folder.tasks if name in open_roots]
     width = max(len(verdict.question) for verdict in verdicts)
-    rows = (f"  {v.state:<9}{v.question:<{width}}  {_remark(v)}".rstrip() for v in verdicts)
+    rows = (
+        f"  {state(v):<9}{v.question:<{width}}  {_remark(checker, v)}".rstrip() for v in verdicts
+    )
     # A file that Python cannot read gives the same story for each of its questions.
     stories: dict[str, list[Verdict]] = {}
     for root in roots:
-        if root.state != TO_DO:
+        if state(root) != TO_DO:
             stories.setdefault(explanation(checker, root), []).append(root)
     sections = [
         f"{checker.folder.recording.title}: public tests",
         "\n".join(rows),
         *(f"{wrap(', '.join(v.question for v in same))}\n{text}" for text, same in stories.items()),
-        "\n".join(_loading_notes(checker)),
+        "\n".join(wrap(f"Note: {note}", "", INDENT) for note in checker.runner.code.notes()),
         "\n".join(_closing(checker, verdicts, roots)),
     ]
     return "\n\n".join(filter(None, sections))
@@ -57,11 +59,11 @@ def report(checker: Checker, verdicts: Sequence[Verdict]) -> str:
 
 def explanation(checker: Checker, verdict: Verdict) -> str:
     """Why one question does not pass."""
-    if verdict.state == WAITING:
-        text = f"This waits {_remark(verdict)}, which it calls. Get that to pass first."
-    elif verdict.state == TO_DO:
+    if state(verdict) == WAITING:
+        text = f"This waits {_remark(checker, verdict)}, which it calls. Get that to pass first."
+    elif state(verdict) == TO_DO:
         text = f"This is not written yet. {_where_to_read(checker, verdict.question)}"
-    elif verdict.state == TO_FIX:
+    elif state(verdict) == TO_FIX:
         return "\n\n".join("\n".join(_lines(checker, found)) for found in verdict.diagnoses)
     else:
         text = NO_RECORDING
@@ -74,68 +76,46 @@ def hint(checker: Checker, question: str) -> str:
     verdict = checker.verdict(question)
     lines = [f"{question}({', '.join(task.parameters)}), {worth}"]
     lines += [wrap(paragraph, INDENT) for paragraph in task.hint.split("\n\n") if paragraph]
-    if verdict.state != TO_DO:
+    if state(verdict) != TO_DO:
         lines.append(wrap(_where_to_read(checker, question), INDENT))
-    if verdict.state == PASSED:
+    if state(verdict) == PASSED:
         return "\n".join([*lines, "", "Your answer passes its public tests."])
-    now = ["", "Your answer so far:"] if verdict.state != TO_DO else []
+    now = ["", "Your answer so far:"] if state(verdict) != TO_DO else []
     return "\n".join([*lines, *now, explanation(checker, verdict)])
 
 
-def _remark(verdict: Verdict) -> str:
+def _remark(checker: Checker, verdict: Verdict) -> str:
     if verdict.waits_for:
-        return "for " + ", ".join(root.question for root in verdict.waits_for)
+        return "for " + ", ".join(root.question for root in checker.roots(verdict))
     return " ".join(f"[{found.pitfall}]" for found in verdict.diagnoses if found.pitfall)
 
 
 def _lines(checker: Checker, found: Diagnosis) -> Iterator[str]:
     evidence = found.evidence
-    if found.kind != "missing":
-        values = [(f"{name} =", value) for name, value in evidence.inputs.items()]
-        width = max(len(evidence.expected_label), len(evidence.actual_label))
-        values.append((evidence.expected_label.ljust(width), evidence.expected))
-        values.append((evidence.actual_label.ljust(width), evidence.actual))
-        yield from (wrap(f"{label} {text}", INDENT, 2 * INDENT) for label, text in values if text)
-    for frame in evidence.frames:
-        inside = f", in {frame.function}" if frame.function else ""
-        yield f"{INDENT}{frame.file}, line {frame.line}{inside}:"
-        yield 2 * INDENT + _source_line(checker, frame)
+    for line in evidence.lines(checker.runner.code.texts()):
+        yield INDENT + line if line.startswith(" ") else wrap(line, INDENT, 2 * INDENT)
     if printed := evidence.printed.splitlines():
         yield f"{INDENT}Your code printed:"
         yield from (2 * INDENT + line for line in printed[:PRINTED_LINES])
         if len(printed) > PRINTED_LINES:
             yield 2 * INDENT + "... (to see it all: pytest -s)"
-    yield wrap(f"[{found.pitfall}] {found.message}" if found.pitfall else found.message, INDENT)
-
-
-def _source_line(checker: Checker, frame: Frame) -> str:
-    lines = checker.work.sources[frame.file].splitlines()[frame.line - 1 : frame.line]
-    return b"".join(lines).decode("utf-8-sig", errors="replace").strip()
-
-
-def _loading_notes(checker: Checker) -> Iterator[str]:
-    answers = [f"{module}.py" for module in checker.folder.modules]
-    for problem in checker.work.loader.problems:
-        where = f"Note: {problem.path}, line {problem.line}"
-        why = "it does not finish" if problem.text == "OutOfTime" else problem.text
-        if not problem.fatal:
-            yield wrap(f"{where} is outside any function and was skipped ({why}).", "", INDENT)
-        elif problem.path not in answers:
-            yield wrap(f"{where}: Python cannot read this file ({why}).", "", INDENT)
+    yield wrap(
+        f"[{found.pitfall}] {found.message}" if found.pitfall else str(found.message), INDENT
+    )
 
 
 def _closing(checker: Checker, verdicts: Sequence[Verdict], roots: list[Verdict]) -> Iterator[str]:
     folder = checker.folder
-    passed = sum(verdict.state == PASSED for verdict in verdicts)
+    passed = sum(state(verdict) == PASSED for verdict in verdicts)
     unchecked = len(set(folder.graded) - {verdict.question for verdict in verdicts})
     rest = f" Not checked this time: {unchecked} more." if unchecked else ""
     yield f"Public tests passed: {passed} of {len(verdicts)}.{rest}"
     points = sum(task.points or 0 for task in folder.tasks.values())
     yield wrap(f"Hidden tests remain: they try other inputs and set the code's {points:g} points.")
     # Finish what is begun before starting something new.
-    begun = [root for root in roots if root.state == TO_FIX]
-    if first := next(iter(begun or (root for root in roots if root.state == TO_DO)), None):
-        name, line = first.question, checker.work.line_of(first.question)
+    begun = [root for root in roots if state(root) == TO_FIX]
+    if first := next(iter(begun or (root for root in roots if state(root) == TO_DO)), None):
+        name, line = first.question, checker.runner.line_of(first.question)
         place = f"{name.partition('.')[0]}.py" + (f", line {line}" if line else "")
         yield ""
         yield f"Next: {'fix' if begun else 'write'} {name} ({place})."
@@ -151,4 +131,4 @@ def _closing(checker: Checker, verdicts: Sequence[Verdict], roots: list[Verdict]
 
 
 def _where_to_read(checker: Checker, question: str) -> str:
-    return f'Read "{checker.folder.questions[question].topic}" in {HANDOUT}.'
+    return f'Read "{checker.folder.scheme.questions[question].topic}" in {HANDOUT}.'

@@ -12,7 +12,7 @@ PATIENCE = 3  # times the limit, for code that waits and so uses no CPU time
 LAST_CHANCE = 2.0  # seconds
 
 
-class OutOfTime(BaseException):
+class Interruption(BaseException):
     """Raised inside the code that ran too long."""
 
 
@@ -54,7 +54,9 @@ class Watchdog:
             return
         self._overdue += TICK
         if self._overdue < LAST_CHANCE:
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(self._watched, ctypes.py_object(OutOfTime))
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                self._watched, ctypes.py_object(Interruption)
+            )
             return
         # A long sleep cannot be interrupted, and a bare `except:` swallows the interruption.
         print(f"\n{self._last_words()}", file=sys.__stderr__, flush=True)

@@ -14,7 +14,7 @@ PROMISED_RATES = [0.03, 0.3]
 def violations(question: str, args: Sequence[Any]) -> Iterator[str]:
     if question in ("preprocessing.fit_scaler", "metrics.r2"):
         yield from _exact_constants(args[0].reshape(len(args[0]), -1))
-    if question.startswith("normal_eq."):
+    if question in ("normal_eq.normal_equation", "normal_eq.ridge"):
         yield from _well_conditioned(args[0])
     if question == "gradient_descent.choose_learning_rate":
         start, *ends = final_costs(*args)

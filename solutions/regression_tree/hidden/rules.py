@@ -9,14 +9,18 @@ from tables import has_tie
 from tree import depth
 
 MAX_LEVELS = 100
+ON_TABLES = {f"split_search.{name}" for name in ("sse", "best_threshold", "best_split")}
+ON_TABLES |= {"tree.build_tree", "experiment.run_experiment"}
 
 
 def violations(question: str, args: Sequence[Any]) -> Iterator[str]:
-    if isinstance(args[0], dict):
+    if args and isinstance(args[0], dict):
         if depth(args[0]) >= MAX_LEVELS:  # type: ignore[arg-type]
             yield f"a tree has {MAX_LEVELS} levels or more."
         if question == "tree.prune":
             yield from _clear_pruning(*args)
+        return
+    if question not in ON_TABLES:
         return
     if question != "split_search.sse":
         yield from _separated(args[0])

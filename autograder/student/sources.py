@@ -1,0 +1,102 @@
+"""A submission's files: their text, what they import, and what loading them has shown."""
+
+import codecs
+import importlib.util
+import re
+import sys
+from dataclasses import dataclass, field
+
+from autograder.student.placeholders import PLACEHOLDERS
+
+# Never taken from a student, whoever imports them.
+RESERVED = frozenset(
+    {"numpy", "scipy", "sklearn", "pytest", "_pytest", "conftest", "autograder"}
+    | {"sitecustomize", "usercustomize"}
+)
+_IMPORT = re.compile(
+    r"\b(?:from[ \t]*([\w.]+)[ \t\\\r\n]+)?import\b[ \t]*(\([^()]{0,2000}\)|(?:\\\r?\n|[^\n#;])*)"
+)
+
+
+@dataclass
+class Signature:
+    """The reference's parameters for one question."""
+
+    names: list[str]
+    required: int
+    in_place: bool = False  # it may change its arguments
+
+
+@dataclass
+class Problem:
+    """A top-level statement failed, or with `fatal` a whole file."""
+
+    path: str
+    line: int
+    text: str
+    fatal: bool = False
+
+    @property
+    def note(self) -> str:
+        if self.fatal:
+            return f"{self.path} does not import ({self.text})."
+        return (
+            f"{self.path}, line {self.line} is outside any function and was skipped ({self.text})."
+        )
+
+
+@dataclass
+class SubmittedCode:
+    sources: dict[str, bytes]  # by the path that Python is to know them by
+    questions: dict[str, Signature]
+    memory_mb: int = 0
+    origins: dict[str, str] = field(default_factory=dict)  # each source's path as handed in
+    skipped: list[tuple[str, int]] = field(default_factory=list)  # statements that hang or crash
+    problems: list[Problem] = field(default_factory=list)
+    unloadable: bool = False  # too many statements hang or crash
+
+    def texts(self) -> dict[str, str]:
+        return {path: source_text(source) for path, source in self.sources.items()}
+
+    def notes(self) -> list[str]:
+        stopped = [Problem(*place, "it hangs or ends the program") for place in self.skipped]
+        return [problem.note for problem in sorted(stopped + self.problems, key=lambda p: p.fatal)]
+
+
+def readable(source: bytes) -> bytes:
+    """As it is if Python can decode it, else in UTF-8: an editor's encoding costs no marks."""
+    try:
+        importlib.util.decode_source(source)
+    except (SyntaxError, ValueError, LookupError):
+        wide = source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        text = source.decode("utf-16" if wide else "cp1252", errors="replace")
+        return re.sub(r"(?m)^([ \t]*#.*?coding)[:=]", r"\1 ", text, count=1).encode()
+    return source
+
+
+def source_text(source: bytes) -> str:
+    return importlib.util.decode_source(readable(source))
+
+
+def is_provided(top_level_name: str) -> bool:
+    """Whether answers may use this library."""
+    return top_level_name == "numpy" or top_level_name in sys.stdlib_module_names
+
+
+def imported_names(source: bytes) -> set[str]:
+    """Every name in an import that could be a file or a folder of the student's.
+
+    It reads text, since a file with a syntax error has imports too, and errs towards too many.
+    """
+    text, names = source.decode(errors="replace"), set()
+    dotted = [
+        f"{package}.{module}" if package else module
+        for package, modules in _IMPORT.findall(text)
+        for module in re.findall(r"(?:^|[,(])[\s\\]*([\w.]+)", modules) or [""]
+    ]
+    if "import_module" in text or "__import__" in text:
+        dotted += re.findall(r"""['"]([\w.]+)['"]""", text)
+    for name in dotted:
+        first, *rest = name.split(".")
+        names |= {first} if is_provided(first) or first in PLACEHOLDERS else {first, *rest}
+    return names - {""}
