@@ -14,8 +14,16 @@ from .diagnose import Diagnosis, diagnose
 from .evidence import Evidence
 from .failure import Message
 
-# Naming one of these says that no real attempt is there.
-NO_WORK = {"missing-return", "hard-coded", "forbidden-import"}
+# The kinds of finding and the pitfalls that say that no real attempt is there.
+NO_WORK = {"not-attempted", "blocked", "forbidden", "hard-coded"}
+
+
+@dataclass(frozen=True)
+class FollowThrough:
+    """What decides whether the reference may answer one question's call to another."""
+
+    expected_calls: Mapping[str, frozenset[str]]  # those that the reference makes itself
+    tried: Callable[[str, str], bool]  # whether the code of a question and its helper is a real try
 
 
 @dataclass
@@ -40,7 +48,8 @@ class Verdict:
     faulty_helpers: frozenset[str]
     diagnoses: list[Diagnosis] = field(default_factory=list)
     waits_for: list[str] = field(default_factory=list)  # helpers whose faults hide its own state
-    real_attempt: bool = True
+    recognised: bool = True  # it earned something, or its outputs are those of a named mistake
+    no_work: bool = False  # it is unwritten, or borrows or memorises its answer
 
     @property
     def sound(self) -> bool:
@@ -51,17 +60,16 @@ class Verdict:
 class Marking:
     """Judges one submission on the public examples. The grader overrides how tests are run.
 
-    `expected_calls` says which questions the reference calls from each. It is None where no
-    reference can stand in.
+    `follow_through` is None where no reference can stand in.
     """
 
     def __init__(
         self,
         scheme: MarkScheme,
         callee: Callee,
-        expected_calls: Mapping[str, frozenset[str]] | None,
+        follow_through: FollowThrough | None,
     ) -> None:
-        self.scheme, self._callee, self._expected_calls = scheme, callee, expected_calls
+        self.scheme, self._callee, self._follow_through = scheme, callee, follow_through
         self._calls: dict[str, set[str]] = {}  # has a key for each question that has been begun
         self.verdicts: dict[str, Verdict] = {}
 
@@ -88,7 +96,7 @@ class Marking:
         return Attempt(rules, share, bool(diagnoses), diagnoses)
 
     def _diagnose(self, question: str, attempt: Attempt, rules: CallRules) -> list[Diagnosis]:
-        if self._expected_calls is None or rules.stand_ins == attempt.rules.stand_ins:
+        if self._follow_through is None or rules.stand_ins == attempt.rules.stand_ins:
             return attempt.diagnoses
         return self._run_tests(question, rules).diagnoses
 
@@ -118,15 +126,17 @@ class Marking:
         return attempt
 
     def _allowed_stand_ins(self, question: str) -> frozenset[str]:
-        if self._expected_calls is None or self._in_cycle(question):
+        if (rule := self._follow_through) is None or self._in_cycle(question):
             return frozenset()
-        # Otherwise a wrapper around an empty function would earn that function's points.
-        expected = self._expected_calls.get(question, frozenset())
-        return frozenset(
-            helper
-            for helper, verdict in self.verdicts.items()
-            if not verdict.sound and (helper in expected or verdict.real_attempt)
-        )
+
+        def qualifies(helper: Verdict) -> bool:
+            # A wrapper around an empty function must not earn that function's points.
+            if helper.question in rule.expected_calls.get(question, ()) or helper.recognised:
+                return True
+            return not helper.no_work and rule.tried(question, helper.question)
+
+        faulty = (verdict for verdict in self.verdicts.values() if not verdict.sound)
+        return frozenset(verdict.question for verdict in faulty if qualifies(verdict))
 
     def _explain(self, verdict: Verdict) -> None:
         """Diagnose with every faulty helper replaced, so that only its own faults are named."""
@@ -138,14 +148,16 @@ class Marking:
         as_written = not attempt.stood_in and allowed & entered
         rules = CallRules(attempt.rules.seconds, frozenset(blockers if as_written else faulty))
         found = verdict.diagnoses = self._diagnose(question, attempt, rules)
-        named = any(each.reproduced and each.pitfall not in NO_WORK for each in found)
-        verdict.real_attempt = attempt.share > 0 or named
+        verdict.recognised = attempt.share > 0 or any(
+            d.reproduced and d.pitfall not in (*NO_WORK, "missing-return") for d in found
+        )
         in_cycle = self._in_cycle(question)
         # Without stand-ins, a fault that the examples show may be the helper's.
-        own_fault = in_cycle if self._expected_calls is None else any(d.trial for d in found)
+        own_fault = in_cycle if self._follow_through is None else any(d.trial for d in found)
         if blockers and not own_fault:
             verdict.diagnoses = [_blocked(blockers, in_cycle)]
             verdict.waits_for = [] if in_cycle else blockers
+        verdict.no_work = any({d.kind, d.pitfall} & NO_WORK for d in verdict.diagnoses)
 
     def _is_faulty(self, question: str) -> bool:
         return question in self.verdicts and not self.verdicts[question].sound

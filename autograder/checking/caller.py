@@ -37,6 +37,8 @@ class CallRules:
     seconds: float
     stand_ins: frozenset[str] = frozenset()  # the questions that the reference is to answer
     entered: set[str] = field(default_factory=set)
+    patience: float = 1  # the share of `seconds` to wait. A message states `seconds` itself.
+    work_limit: float = 0  # if given, steps are counted, and the call is ended after this many
 
 
 class Callee(Protocol):

@@ -2,6 +2,8 @@
 
 import re
 
+import numpy as np
+
 from .failure import Hint, Raised
 
 _SHAPES = "Print the .shape of each array just before this line."
@@ -36,6 +38,9 @@ _MEANINGS = {
     "from. What should happen then?",
     r"^NameError": "This name has no value here. Check its spelling, and "
     "that it is imported or set before this line on every path.",
+    r"cannot import name .* from 'numpy": f"The numpy here, {np.__version__}, has no such name. "
+    "Older versions had some that are now gone.",
+    r"cannot import name": "That module defines no such name. Check the spelling.",
     r"^(ModuleNotFoundError|ImportError)": "Answers may import numpy, the standard library and "
     "the modules that you hand in.",
     r"'list' object has no attribute|for [-/*@ ]+: 'list'|multiply sequence": "This is a Python "

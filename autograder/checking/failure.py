@@ -130,6 +130,13 @@ class Missing(NoAnswer):
     kind = "missing"
 
 
+class BadSyntax(Missing):
+    """The call reached a function that Python cannot read. The student's process words `seen`."""
+
+    def without_data(self) -> str:
+        return "It reaches a function that has a syntax error."
+
+
 class NotAttempted(NoAnswer):
     kind = "not-attempted"
 

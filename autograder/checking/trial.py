@@ -27,6 +27,7 @@ class Answer(NamedTuple):
     value: Any
     changed: Sequence[int] = ()  # positions of the arguments that the call changed
     printed: str = ""
+    work: int = 0  # in steps, if they were counted
 
 
 class Candidate:

@@ -13,6 +13,7 @@ from concurrent.futures.process import BrokenProcessPool
 from autograder.errors import UserError
 from autograder.grading.grader import Graded, Grader
 from autograder.intake.submission import Submission
+from autograder.sandbox.process import CloseCall
 
 MAX_FRUITLESS_POOLS = 5
 
@@ -27,13 +28,15 @@ def grade_class(grader: Grader, submissions: Iterable[Submission], jobs: int) ->
     gc.freeze()  # or a collection in a worker would copy every page
     waiting = iter(submissions)
     unfinished: dict[str, Submission] = {}
+    close_calls: list[Submission] = []
     fruitless = 0
     while fruitless < MAX_FRUITLESS_POOLS:
         try:
             queue = itertools.chain(list(unfinished.values()), waiting)
-            for graded in _run_pool(grader, queue, jobs, unfinished):
+            for graded in _run_pool(grader, queue, jobs, unfinished, close_calls):
                 fruitless = 0
                 yield graded
+            yield from map(grader.grade, close_calls)  # alone, now that the workers have ended
             return
         except BrokenProcessPool:  # a worker was killed: grade its submission afresh
             fruitless += 1
@@ -41,23 +44,29 @@ def grade_class(grader: Grader, submissions: Iterable[Submission], jobs: int) ->
 
 
 def _run_pool(
-    grader: Grader, queue: Iterator[Submission], jobs: int, unfinished: dict[str, Submission]
+    grader: Grader,
+    queue: Iterator[Submission],
+    jobs: int,
+    unfinished: dict[str, Submission],
+    close_calls: list[Submission],
 ) -> Iterator[Graded]:
     context = multiprocessing.get_context("fork")
     pool = ProcessPoolExecutor(jobs, context, _start_worker, (grader,))
-    running: set[Future[Graded]] = set()
+    running: dict[Future[Graded], Submission] = {}
     try:
         while True:
             for submission in itertools.islice(queue, 2 * jobs - len(running)):
                 unfinished[submission.student] = submission
-                running.add(pool.submit(_grade, submission))
+                running[pool.submit(_grade, submission)] = submission
             if not running:
                 return
-            done, running = wait(running, return_when=FIRST_COMPLETED)
-            for future in done:
-                graded = future.result()
-                del unfinished[graded.result.student]
-                yield graded
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                if isinstance(future.exception(), CloseCall):
+                    close_calls.append(unfinished.pop(running.pop(future).student))
+                else:
+                    graded = future.result()
+                    del unfinished[running.pop(future).student]
+                    yield graded
     finally:
         if running:  # interrupted: do not wait for submissions that hang
             for worker in multiprocessing.active_children():

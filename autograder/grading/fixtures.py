@@ -14,7 +14,10 @@ from autograder.checking.failure import NoAnswer, Raised, TimedOut
 from autograder.checking.question import Check
 from autograder.checking.reference import arguments_for
 from autograder.checking.values import Arguments, decode, in_the_form_of
+from autograder.sandbox.process import GRACE
 from autograder.sandbox.program import Program
+
+COUNTING_SLOWDOWN = 20  # a call that is counted gets this many times its usual time
 
 
 class CheckCall(NamedTuple):
@@ -71,12 +74,20 @@ class StudentFunction:
             raise _catchable(outcome) if isinstance(outcome, Raised) else outcome
         return in_the_form_of(right.value, outcome.value)
 
+    def work(self, *args: Any, limit: float = math.inf) -> float:
+        """The steps that one call takes, on any machine; infinite past `limit`."""
+        self._caller.measured = True
+        rules = replace(self._caller.rules, patience=COUNTING_SLOWDOWN, work_limit=limit)
+        steps = self._caller.callee.call(self._question, self._copy(args), rules).work
+        return math.inf if steps > limit else steps
+
     def cpu_seconds(self, *args: Any, limit: float) -> float:
         """The CPU time of one call, to about 0.01 s; infinite when it is stopped at `limit`."""
         self._caller.measured = True
-        program, rules = self._caller.callee, replace(self._caller.rules, seconds=limit)
+        program = self._caller.callee
         if not isinstance(program, Program):  # a known mistake, which has values but no speed
             return 0.0
+        rules = replace(self._caller.rules, seconds=limit, patience=1 / GRACE)
         try:
             return program.cpu_seconds(self._question, arguments_for(self._question, args), rules)
         except TimedOut:

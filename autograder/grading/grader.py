@@ -10,10 +10,13 @@ import numpy as np
 
 from autograder.course import Assignment
 from autograder.course.answer_key import AnswerKey
+from autograder.errors import UserError
+from autograder.grading.effort import WrittenCode
 from autograder.grading.marking import Baseline, HiddenMarking
 from autograder.grading.results import QuestionResult, Result
 from autograder.grading.suite import Suite, open_suite
 from autograder.intake.submission import Submission
+from autograder.sandbox.process import CloseCall
 from autograder.sandbox.program import Program
 from autograder.sandbox.stand_in import StandIn
 from autograder.sandbox.warm import Sandbox, SandboxFault, open_sandbox
@@ -32,22 +35,37 @@ class Grader:
         self.suite, self.key, self.assignment = suite, suite.key, suite.key.assignment
         self._use(sandbox)
         self.unsound_examples = self.key.unsound_examples()
+        written = WrittenCode(self._reference.code.sources, self.assignment.questions)
         faults = self.unsound_examples.items()
-        self.baseline = Baseline({}, {case: why for q, why in faults for case in suite.cases[q]})
-        self.baseline = self._run_reference()
+        self.baseline = Baseline(
+            written, {}, {case: why for q, why in faults for case in suite.cases[q]}
+        )
+        try:
+            self.baseline = self._run_reference()
+        except SandboxFault as fault:
+            raise UserError(f"Nothing was graded, because {fault}.") from fault
 
     def grade(self, submission: Submission) -> Graded:
-        for tries_left in reversed(range(TRIES)):
+        """Raises CloseCall, but only in a worker that shares the machine with others."""
+        for _ in range(TRIES):
             try:
                 with self.programs(submission) as (hidden, shown):
                     marking = HiddenMarking(self.suite, self.baseline, hidden, shown)
                     return self._report(submission, hidden.code, marking)
-            except SandboxFault:  # something outside killed one of our processes
-                if not tries_left:
-                    raise
+            except CloseCall:
+                raise
+            except SandboxFault as fault:  # a process was killed, say, or the disk is full
+                why = f"STAFF ERROR: the sandbox failed, because {fault}."
+                crowded = self.sandbox.crowded
                 self.close()
                 self._use(Sandbox(self.sandbox.home, self.sandbox.confined))
-        raise AssertionError
+                self.sandbox.crowded = crowded
+        # No case can be trusted, so none is run.
+        cases = (case for cases in self.suite.cases.values() for case in cases)
+        void = Baseline(self.baseline.written, {}, dict.fromkeys(cases, why))
+        with self.programs(submission) as (hidden, shown):
+            marking = HiddenMarking(self.suite, void, hidden, shown)
+            return Graded(self._report(submission, hidden.code, marking).result, why)
 
     @contextlib.contextmanager
     def programs(self, submission: Submission) -> Iterator[tuple[Program, Program]]:
@@ -63,6 +81,7 @@ class Grader:
     def after_fork(self) -> None:
         """Leave the parent's processes to the parent."""
         self.sandbox.branch()
+        self.sandbox.crowded = True
         self._use(self.sandbox)
 
     def close(self) -> None:
@@ -93,7 +112,7 @@ class Grader:
             )
             for name, q in self.assignment.questions.items()
         }
-        return Baseline(calls, {**self.baseline.broken, **broken})
+        return Baseline(self.baseline.written, calls, {**self.baseline.broken, **broken})
 
     def _report(
         self, submission: Submission, code: SubmittedCode, marking: HiddenMarking

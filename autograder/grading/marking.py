@@ -1,5 +1,6 @@
 """Marks one submission on the hidden cases, with partial credit, under the rule of blame."""
 
+import functools
 import traceback
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -9,10 +10,11 @@ from typing import Any
 import numpy as np
 
 from autograder.checking import Failure
-from autograder.checking.blame import Attempt, Marking
+from autograder.checking.blame import Attempt, FollowThrough, Marking
 from autograder.checking.caller import Caller, CallRules
 from autograder.checking.diagnose import Diagnosis
 from autograder.checking.failure import TimedOut
+from autograder.grading.effort import WrittenCode, tried_together
 from autograder.grading.findings import explain_loss
 from autograder.grading.fixtures import HiddenCaller
 from autograder.grading.results import CaseResult, Finding
@@ -20,8 +22,9 @@ from autograder.grading.suite import Case, CaseOutcome, Suite
 from autograder.plots import Plot
 from autograder.sandbox.program import Program
 from autograder.sandbox.warm import SandboxFault
+from autograder.student.sources import SubmittedCode
 
-# Examples are tiny, so a function that has hung once gets this share of its time to show where.
+# Examples are tiny, so a function that hangs in every case gets this share of its time on them.
 SECOND_WAIT = 0.2
 
 
@@ -29,8 +32,13 @@ SECOND_WAIT = 0.2
 class Baseline:
     """What running the suite on the reference showed."""
 
+    written: WrittenCode
     calls: Mapping[str, frozenset[str]] = field(default_factory=dict)
     broken: Mapping[Case, str] = field(default_factory=dict)
+
+    def follow_through(self, code: SubmittedCode) -> FollowThrough:
+        own = WrittenCode(code.sources, code.questions)
+        return FollowThrough(self.calls, functools.partial(tried_together, own, self.written))
 
 
 @dataclass
@@ -56,7 +64,7 @@ class HiddenMarking(Marking):
     """`hidden` and `shown` run the same code, apart, so that no hidden input can be echoed."""
 
     def __init__(self, suite: Suite, baseline: Baseline, hidden: Program, shown: Program) -> None:
-        super().__init__(suite.key.scheme, shown, baseline.calls)
+        super().__init__(suite.key.scheme, shown, baseline.follow_through(hidden.code))
         self._suite, self._broken, self._hidden = suite, baseline.broken, hidden
         self._plots: dict[int, list[Plot]] = {}  # by the id of a diagnosis
         self.staff_errors: dict[str, str] = {}  # met while explaining a question
@@ -84,8 +92,8 @@ class HiddenMarking(Marking):
     def _diagnose(self, question: str, attempt: Attempt, rules: CallRules) -> list[Diagnosis]:
         assert isinstance(attempt, HiddenAttempt)
         failed = [outcome for outcome in attempt.outcomes if outcome.failure]
-        if any(isinstance(outcome.failure, TimedOut) for outcome in failed):
-            rules.seconds *= SECOND_WAIT
+        if all(isinstance(outcome.failure, TimedOut) for outcome in attempt.outcomes):
+            rules.patience = SECOND_WAIT
         candidate = Caller(self.scheme, self._callee, rules).candidate(question)
         try:
             found = explain_loss(self.scheme.questions[question], candidate, failed, attempt.share)

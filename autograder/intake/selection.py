@@ -54,16 +54,21 @@ class Selection:
         fullness = Counter(f for files in named.values() for f in {file.folder for file in files})
         for module, files in named.items():
             files = [file for file in files if self._could_answer(module, file, fullness)]
-            if files := files or self._by_content(module):
+            if all(self._is_stub(module, file) for file in files):
+                files += self._by_content(module)
+            if files:
                 likeliest = self._likeliest(module, self._staff_choice(files), fullness)
                 self._take(f"{module}.py", likeliest)
 
     def _could_answer(self, module: str, file: File, fullness: Counter[str]) -> bool:
-        """A package of helpers or of checks may have a module of the same name."""
+        """A file of the right name inside a package counts only if it defines a question."""
         inner = any(file.folder != folder and file.folder.startswith(folder) for folder in fullness)
         if not (inner and file.folder in self._packages):
             return True
         return bool(self._wanted.defined(module, file.source))
+
+    def _is_stub(self, module: str, file: File) -> bool:
+        return plain_source(file.source) == self._wanted.stubs.get(module)
 
     def _by_content(self, module: str) -> list[File]:
         """Files of any other name that define most of a module's functions."""
@@ -79,7 +84,7 @@ class Selection:
     def _likeliest(self, module: str, files: list[File], fullness: Counter[str]) -> list[File]:
         if len(files) == 1:
             return files
-        worked = [f for f in files if plain_source(f.source) != self._wanted.stubs.get(module)]
+        worked = [file for file in files if not self._is_stub(module, file)]
         if any(self._wanted.defined(module, file.source) for file in worked):
             files = worked
 
@@ -93,7 +98,7 @@ class Selection:
         return [file for file in files if not outranks(shallowest, file)]
 
     def _choose_helpers(self) -> None:
-        """Whatever the answers import. So tests, scripts and a `conftest.py` stay out."""
+        """Take what the answers import, and so leave out tests, scripts and a `conftest.py`."""
         if len(self._python) == len(set(self.chosen.values())):
             return
         homes = {file.folder for file in self.chosen.values()}
@@ -103,10 +108,15 @@ class Selection:
             for path in (file.path.removeprefix(h) for h in homes if file.path.startswith(h)):
                 if "/" in path and path.endswith(".py"):
                     packages[path.partition("/")[0]].append((path, file))
-        seen = {*RESERVED, *self._wanted.functions}
+        # An answer that we renamed is still imported under its old name, and is no helper.
+        renamed = (file.node.name.removesuffix(".py") for file in self.chosen.values())
+        seen = {*RESERVED, *self._wanted.functions, *renamed}
         waiting = list(self.chosen.values())
         while waiting:
-            for name in sorted(imported_names(waiting.pop().source) - seen):
+            imported = imported_names(
+                waiting.pop().source, lambda name: bool(modules[squash(name)])
+            )
+            for name in sorted(imported - seen):
                 seen.add(name)
                 alike = modules[squash(name) or name]
                 for path, files in self._helper(name, homes, alike, packages[name]).items():
@@ -123,7 +133,7 @@ class Selection:
         exact = [file for file in alike if file.node.name == f"{name}.py"]
         if name in sys.stdlib_module_names:  # hidden only where Python itself would hide it
             alike = [file for file in exact if file.folder in homes]
-        # `utils_2.py` is a module in its own right, but no import can mean `utils-2.py`.
+        # Beside utils.py, `utils-2.py` is a rival copy, but `utils_2.py` is another module.
         alike = [f for f in alike if f in exact or not (exact and f.node.name[:-3].isidentifier())]
         beside = [file for file in alike if file.folder in homes]
         elsewhere = [] if found else [f for f in alike if f.folder not in self._packages]

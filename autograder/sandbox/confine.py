@@ -4,13 +4,18 @@ Files are closed off with Landlock or, for root on a kernel without it, with a c
 unprivileged user. A seccomp allow-list closes the rest: network, signals, processes, file modes.
 """
 
+import builtins
+import contextlib
 import ctypes
 import errno
+import io
 import os
 import shutil
 import signal
+import stat
 import sysconfig
 from pathlib import Path
+from typing import Any
 
 import landlock
 import numpy
@@ -54,7 +59,7 @@ class Confinement:
         ]
         try:
             landlock.landlock_abi_version()
-        except landlock.LandlockError as error:
+        except (landlock.LandlockError, ValueError) as error:  # it trips on some kernels' names
             if os.geteuid() != 0:
                 raise Unavailable("this kernel has no Landlock, and you are not root") from error
             self.method = "chroot"
@@ -100,13 +105,37 @@ class Confinement:
                         copy.parent.mkdir(parents=True, exist_ok=True)
                         shutil.copyfile(path, copy)
             (root / "dev").mkdir()
+            with contextlib.suppress(OSError):
+                os.mknod(root / "dev" / "null", stat.S_IFCHR, Path(os.devnull).stat().st_rdev)
+                (root / "dev" / "null").chmod(0o666)
         for folder in (root, scratch):
             folder.chmod(0o711)  # no listing, so no finding a classmate's scratch folder
+        try:
+            (root / "dev" / "null").read_bytes()
+        except OSError:
+            _emulate_null_device()
         try:
             os.chroot(root)
         except PermissionError as error:
             raise Unavailable("this kernel has no Landlock, and chroot is not allowed") from error
         os.chdir(Path("/", scratch.name))
+
+
+def _emulate_null_device() -> None:
+    """Where the chroot may hold no device, opening os.devnull copies a handle from outside."""
+    null, open_file, open_descriptor = os.open(os.devnull, os.O_RDWR), open, os.open
+
+    def is_null(path: Any) -> bool:
+        return isinstance(path, str | os.PathLike) and os.fspath(path) == os.devnull
+
+    def file(file: Any, *args: Any, **options: Any) -> Any:
+        return open_file(os.dup(null) if is_null(file) else file, *args, **options)
+
+    def descriptor(path: Any, *args: Any, **options: Any) -> int:
+        return os.dup(null) if is_null(path) else open_descriptor(path, *args, **options)
+
+    vars(builtins)["open"] = vars(io)["open"] = file
+    vars(os)["open"] = descriptor
 
 
 def _system_call_filter() -> seccomp.SyscallFilter:

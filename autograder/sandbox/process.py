@@ -13,6 +13,10 @@ from autograder.sandbox.warm import Sandbox, SandboxFault, remove_tree
 from autograder.student.sources import SubmittedCode
 
 TICK_SECONDS = 0.02
+# A call is stopped only this far past its limit, so that one which needs about all of it passes.
+GRACE = 1.25
+# Sharing a core's caches with another worker can add to CPU time, by less than this factor.
+CROWDING = 2
 MAX_SCRATCH_BYTES = 64 * 2**20
 MAX_SCRATCH_ENTRIES = 500
 
@@ -21,17 +25,24 @@ class OutOfTime(Exception):
     pass
 
 
+class CloseCall(SandboxFault):
+    """Code ran over its time on a crowded machine, and might not have done so alone."""
+
+
 class OutOfDisk(Exception):
     pass
 
 
 class Process:
     def __init__(self, sandbox: Sandbox, code: SubmittedCode) -> None:
-        self._sandbox = sandbox
+        self.sandbox = sandbox
+        try:
+            self._scratch = Path(tempfile.mkdtemp(dir=sandbox.scratch))
+        except OSError as error:
+            raise SandboxFault(f"no scratch folder could be made ({error})") from error
         ours, theirs = socket.socketpair()
         with theirs:
             self.pid = sandbox.fork(theirs)
-        self._scratch = Path(tempfile.mkdtemp(dir=sandbox.scratch))
         self._exit_code: int | None = None
         self._usage: psutil.Process | None = None
         ours.settimeout(TICK_SECONDS)
@@ -50,6 +61,13 @@ class Process:
 
     def cpu_seconds(self) -> float:
         return sum(self.usage.cpu_times()[:2])
+
+    def require_free_disk(self, after_error: bool = False) -> None:
+        """A write that fails on a full disk is our fault, even if the code hides the error."""
+        disk = os.statvfs(self.sandbox.scratch)
+        needed = MAX_SCRATCH_BYTES if after_error else 2**16
+        if disk.f_bavail * disk.f_frsize < needed or (disk.f_files and not disk.f_favail):
+            raise SandboxFault(f"the disk that holds {self.sandbox.home.parent} is full")
 
     def check_disk(self) -> None:
         folders, entries, size = [str(self._scratch)], 0, 0
@@ -83,7 +101,7 @@ class Process:
 
     def end(self) -> int:
         if self._exit_code is None:
-            self._exit_code = self._sandbox.end(self.pid)
+            self._exit_code = self.sandbox.end(self.pid)
             self.channel.connection.close()
             remove_tree(self._scratch)
         return self._exit_code
@@ -93,7 +111,8 @@ class Meter:
     """Counts CPU time and sleep, but not the wait for a core, so that load changes no grade."""
 
     def __init__(self, seconds: float, processes: list[Process]) -> None:
-        self._seconds = seconds
+        self._seconds = seconds * GRACE
+        self._stop_at = self._seconds * (CROWDING if processes[0].sandbox.crowded else 1)
         self.processes = processes
         self._last_tick = time.monotonic()
         self._cpu: dict[Process, float] = {}
@@ -122,5 +141,9 @@ class Meter:
         # A process that has just written may be asleep only because it waits for the grader.
         self._spent += max(used, TICK_SECONDS if idle and not self._traffic else 0)
         self._traffic = False
-        if self._spent > self._seconds:
+        if self._spent > self._stop_at:
             raise OutOfTime
+
+    def finish(self) -> None:
+        if self._spent > self._seconds:
+            raise CloseCall

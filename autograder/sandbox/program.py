@@ -48,10 +48,15 @@ class Program:
     def call(self, question: str, args: Arguments, rules: CallRules) -> Answer:
         """Return the function's answer, or raise NoAnswer."""
         process = self.start()
-        request = wire.Call(question, args.encoded, sorted(rules.stand_ins))
+        request = wire.Call(
+            question, args.encoded, sorted(rules.stand_ins), work_limit=rules.work_limit
+        )
+        meter = Meter(rules.seconds * rules.patience, [process])
         try:
-            reply = self.exchange(request, Meter(rules.seconds, [process]), rules)
+            reply = self.exchange(request, meter, rules)
+            meter.finish()
             process.check_disk()
+            process.require_free_disk(after_error="OSError" in reply.classes)
             answer = read_reply(reply, question, self.code)
         except EOFError:
             raise self.ended() from None
@@ -106,11 +111,14 @@ class Program:
         process.channel.tick = tick
         try:
             while isinstance(packet := process.channel.receive(), wire.Running):
+                meter.finish()
                 statement = packet.path, packet.line
                 meter = Meter(LOAD_SECONDS, [process])
             if not isinstance(packet, wire.Loaded):
                 raise Garbled
+            meter.finish()
             process.check_disk()
+            process.require_free_disk()
         except (OutOfTime, OutOfDisk, Garbled):
             self.close()
         except EOFError:
@@ -118,7 +126,7 @@ class Program:
         else:
             # The first load comes before any hidden input, so its text is safe to show.
             code.problems = code.problems or [
-                Problem(p.path, p.line, p.text[: 2 * MAX_TEXT], p.fatal)
+                Problem(p.path, p.line, p.text[: 2 * MAX_TEXT], p.function[:100])
                 for p in packet.problems[:50]
                 if p.path in code.sources
             ]

@@ -16,6 +16,8 @@ import numpy as np
 
 from autograder.checking.values import decode, encode
 from autograder.sandbox import wire
+from autograder.sandbox.work_count import COUNTER, WorkCounter, counting
+from autograder.student.reply import Reply
 from autograder.student.runner import Function, Runner
 from autograder.student.sources import Signature, SubmittedCode
 
@@ -28,10 +30,7 @@ class Server(Runner):
         self._entered: set[str] = set()
 
     def serve(self) -> NoReturn:
-        # Unseeded generators differ from call to call, but not from one grading to the next.
-        random.seed(0)
-        np.random.seed(0)
-        vars(np.random.bit_generator)["randbits"] = random.Random(0).getrandbits
+        _fix_randomness()
         self.load()
         self._channel.send(wire.Loaded(self.code.problems))
         while True:
@@ -40,8 +39,18 @@ class Server(Runner):
             # Nobody needs to hear which questions a stand-in enters.
             self._entered = set(self.code.questions) if call.keywords else {call.question}
             self._stand_ins = call.stand_ins
-            reply = self.answer(call.question, call.arguments, call.keywords)
-            self._channel.send(wire.Replied(reply))
+            self._channel.send(wire.Replied(self._reply(call)))
+
+    def _reply(self, call: wire.Call) -> Reply:
+        if not call.work_limit:
+            return self.answer(call.question, call.arguments, call.keywords)
+        counter = WorkCounter(call.work_limit, lambda: self._end_call("too-much-work"))
+        self._builtins[COUNTER] = counter
+        with counting(self._statements):
+            reply = self.answer(call.question, call.arguments)
+        if reply.reason in ("", "too-much-work"):
+            return Reply(encode(None), work=counter.total)
+        return reply
 
     def _timed(self, path: str, line: int) -> contextlib.nullcontext[None]:
         self._channel.send(wire.Running(path, line))
@@ -63,6 +72,9 @@ class Server(Runner):
         wanted = self.code.questions[question]
         if question in self._functions and (keywords or len(args) != len(wanted.names)):
             args, keywords = _rebind(self._functions[question], wanted, args, keywords)
+        if counter := self._builtins.get(COUNTER):  # the reference reads what it is given
+            for argument in (*args, *keywords.values()):
+                counter.read(argument)
         call = wire.Call(question, encode(args, opaque=True), [], encode(keywords, opaque=True))
         with self._talking:
             self._channel.send(call)
@@ -77,6 +89,19 @@ class Server(Runner):
                 _overwrite(own, after)
         value = decode(reply.value)
         return tuple(map(_as_numpy, value)) if isinstance(value, tuple) else _as_numpy(value)
+
+
+def _fix_randomness() -> None:
+    """Unseeded generators then differ from call to call, but not from one grading to the next."""
+    entropy, seed = random.Random(0).getrandbits, random.Random.seed
+
+    def reseed(self: random.Random, a: Any = None, version: int = 2) -> None:
+        seed(self, entropy(64) if a is None else a, version)
+
+    random.seed(0)
+    np.random.seed(0)
+    vars(np.random.bit_generator)["randbits"] = entropy
+    random.Random.seed = reseed  # type: ignore[method-assign]
 
 
 def _overwrite(own: Any, after: Any) -> None:

@@ -32,6 +32,7 @@ class Sandbox:
 
     def __init__(self, home: Path, confined: bool) -> None:
         self.home, self.confined = home, confined
+        self.crowded = False  # whether other submissions are running at the same time
         self.scratch = home / "root" / "scratch"
         self.scratch.mkdir(parents=True, exist_ok=True)
         self._control, theirs = socket.socketpair()

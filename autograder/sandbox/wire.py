@@ -28,6 +28,7 @@ class Call(Packet):
     arguments: bytes
     stand_ins: list[str] = []
     keywords: bytes = b""  # given, even if there are none, in a call that a stand-in is to answer
+    work_limit: float = 0
 
 
 class Confined(Packet):

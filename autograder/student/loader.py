@@ -6,16 +6,16 @@ Leftover script code that fails therefore costs none of the functions around it.
 import __future__
 
 import ast
-import copy
-import functools
-import itertools
-from collections.abc import Iterator
+import re
 from types import CodeType
 from typing import NamedTuple
 
-# The name of the runner's context manager that lets one import fail.
-TOLERATE_IMPORT = "__tolerate_import__"
-Import = ast.Import | ast.ImportFrom
+from autograder.student.rewriting import Import, one_name_each, spare_formatting, tolerate_imports
+from autograder.student.syntax import UNREADABLE, Unreadable, top_level, unreadable
+
+# Annotations are never evaluated, so one that names an absent library is free.
+FLAGS = __future__.annotations.compiler_flag
+_RETURN = re.compile(r"\s*return\b")
 
 
 class Statement(NamedTuple):
@@ -34,83 +34,55 @@ class Statement(NamedTuple):
         return not isinstance(node, Import)
 
 
-def statements(text: str, filename: str) -> Iterator[Statement]:
-    module = ast.parse(text, filename)
-    for top in module.body:
-        if not isinstance(top, Import) and _may_import(top, text):
-            _tolerate_imports(top, module)
-        for node in _one_name_each(top):
-            # Annotations are never evaluated, so one that names an absent library is free.
-            flags = __future__.annotations.compiler_flag
-            yield Statement(node, compile(ast.Module([node], []), filename, "exec", flags, True))
-
-
-def names_bound(node: ast.stmt) -> list[str]:
-    if isinstance(node, Import):
-        return [(alias.asname or alias.name).partition(".")[0] for alias in node.names]
-    if isinstance(node, ast.FunctionDef | ast.ClassDef):
-        return [node.name]
-    names = (part for part in ast.walk(node) if isinstance(part, ast.Name))
-    return [name.id for name in names if isinstance(name.ctx, ast.Store)]
-
-
-def _may_import(node: ast.stmt, text: str) -> bool:
-    """A quick look, since walking every function would take longer than compiling it."""
-    return any("import" in line for line in _lines(text)[node.lineno - 1 : node.end_lineno])
-
-
-@functools.lru_cache(maxsize=1)
-def _lines(text: str) -> list[str]:
-    return text.split("\n")
-
-
-def _one_name_each(node: ast.stmt) -> list[ast.stmt]:
-    """Split `import pandas, numpy`, so that one absent name does not take the others with it."""
-    if not isinstance(node, Import):
-        return [node]
-    pieces = [copy.copy(node) for _ in node.names]
-    for piece, name in zip(pieces, node.names, strict=True):
-        piece.names = [name]
-    return list(pieces)
-
-
-def _tolerate_imports(node: ast.AST, scope: ast.AST, in_try: bool = False) -> None:
-    """Rewrite each import inside `node`, so that a failed one only leaves its name unset."""
-    if isinstance(node, ast.FunctionDef):
-        scope, in_try = node, False
-    for field in ("body", "handlers", "cases", "orelse", "finalbody"):
-        if not (block := getattr(node, field, None)):
+def statements(text: str, filename: str) -> list[Statement | Unreadable]:
+    lines, pieces = text.split("\n"), list(top_level(text))
+    module = ast.Module([piece for piece in pieces if isinstance(piece, ast.stmt)], [])
+    compiled: list[Statement | Unreadable] = []
+    for top in pieces:
+        if isinstance(top, Unreadable):
+            compiled.append(top)
             continue
-        guarded = in_try or (field == "body" and bool(getattr(node, "handlers", None)))
-        rewritten: list[ast.AST] = []
-        for imports, run in itertools.groupby(block, lambda part: isinstance(part, Import)):
-            pieces = [piece for part in run for piece in _one_name_each(part)]
-            if not imports:
-                for piece in pieces:
-                    _tolerate_imports(piece, scope, guarded)
-            rewritten += map(_tolerated, pieces) if imports else pieces
-            # Code that has a fallback for a library that it uses must still see the error.
-            rewritten += [piece for piece in pieces if imports and guarded and _used(piece, scope)]
-        setattr(node, field, rewritten)
+        # Looking at the text first is quicker than walking every function.
+        source = "\n".join(lines[top.lineno - 1 : top.end_lineno])
+        try:
+            if "import" in source and not isinstance(top, Import):
+                tolerate_imports(top, module)
+            if "print" in source:
+                spare_formatting(top)
+            compiled += [Statement(node, _compile(node, filename)) for node in one_name_each(top)]
+        except UNREADABLE as error:  # such as a `return` outside any function
+            compiled.append(unreadable(error, lines, top.lineno, top.end_lineno or top.lineno))
+    return _with_cut_functions(compiled, lines)
 
 
-def _tolerated(node: ast.stmt) -> ast.stmt:
-    arguments: list[ast.expr] = [ast.Constant(names_bound(node)[0]), ast.Constant(node.lineno)]
-    call = ast.Call(ast.Name(TOLERATE_IMPORT, ast.Load()), arguments, [])
-    return ast.fix_missing_locations(
-        ast.copy_location(ast.With([ast.withitem(call)], [node]), node)
-    )
+def _compile(node: ast.stmt, filename: str) -> CodeType:
+    return compile(ast.Module([node], []), filename, "exec", FLAGS, dont_inherit=True)
 
 
-def _used(node: ast.stmt, scope: ast.AST) -> bool:
-    """Whether `scope` mentions anything that it imports from the same library."""
-    parts = list(ast.walk(scope))
-    mentioned = {"*", *(part.id for part in parts if isinstance(part, ast.Name))}
-    imports = [each for part in parts if isinstance(part, Import) for each in _one_name_each(part)]
-    alike = (each for each in imports if _library(each) == _library(node))
-    return any(mentioned.intersection(names_bound(each)) for each in alike)
+def _with_cut_functions(
+    pieces: list[Statement | Unreadable], lines: list[str]
+) -> list[Statement | Unreadable]:
+    """A line at the margin ends a function early. A stranded `return` is that function's fault."""
+    unfinished = None  # the last function, if it ends without returning
+    for place, piece in enumerate(pieces):
+        if isinstance(piece, Statement):
+            if isinstance(node := piece.node, ast.FunctionDef):
+                unfinished = None if _always_returns(node.body) else node
+        elif piece.function and piece.certain:
+            unfinished = None
+        elif unfinished and any(map(_RETURN.match, lines[unfinished.end_lineno : piece.last_line])):
+            below = range(unfinished.end_lineno or 0, piece.last_line)
+            line = next(n for n in below if lines[n].strip()[:1] not in ("", "#")) + 1
+            text = (
+                f"It is not indented, so {unfinished.name} ends above it. Indent it or remove it."
+            )
+            pieces[place], unfinished = Unreadable(line, line, text, unfinished.name), None
+    return pieces
 
 
-def _library(node: ast.stmt) -> str:
-    assert isinstance(node, Import)
-    return (getattr(node, "module", None) or node.names[0].name).partition(".")[0]
+def _always_returns(block: list[ast.stmt]) -> bool:
+    last = block[-1] if block else None
+    if isinstance(last, ast.If):
+        return _always_returns(last.body) and _always_returns(last.orelse)
+    endless = isinstance(last, ast.While) and isinstance(last.test, ast.Constant)
+    return endless or isinstance(last, ast.Return | ast.Raise | ast.Try | ast.With | ast.Match)

@@ -4,6 +4,8 @@ import io
 import sys
 from typing import Any
 
+import numpy as np
+
 MAX_TEXT = 1000  # characters that are kept of prints, and of an exception's text
 _print = print
 
@@ -42,3 +44,8 @@ class CappedOutput(io.TextIOBase):
         # Formatting arrays is slow, and printing must not use up a student's time.
         if not (self.full and (options.get("file") or sys.stdout) is self):
             _print(*values, **options)
+
+    def for_printing(self, value: Any) -> Any:
+        """Formatting a collection is slow too, when it happens before `print` is called."""
+        unread = self.full and sys.stdout is self
+        return "" if unread and isinstance(value, np.ndarray | list | tuple | dict) else value

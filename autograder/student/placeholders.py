@@ -33,8 +33,8 @@ class Inert(float):
     _is_result = False  # it comes from a call, as a figure does and a module does not
     _on_call: Callable[[], None] | None = None
 
-    def _another(self, name: str, is_result: bool, value: float = 1.0) -> "Inert":
-        other = Inert(value)
+    def _another(self, name: str, is_result: bool) -> "Inert":
+        other = Inert(1)
         vars(other).update(_name=name, _is_result=is_result, _on_call=self._on_call)
         return other
 
@@ -68,18 +68,20 @@ class Inert(float):
         caller = sys._getframe(1)
         operation, count = caller.f_code.co_code[caller.f_lasti : caller.f_lasti + 2]
         count = {"UNPACK_SEQUENCE": count, "UNPACK_EX": 16}.get(dis.opname[operation], 1)
-        return iter([self._another("", True, place + 1) for place in range(count)])
+        return iter([self._another("", True)] * count)
 
     def __add__(self, other: Any) -> Any:
-        return other if isinstance(other, str | list | tuple) else float(self) + other
+        return other if isinstance(other, str | list | tuple) else self
 
-    def _itself(self, *args: Any) -> "Inert":
+    def _itself(self, *args: Any, **keywords: Any) -> "Inert":
         return self
 
     def _nothing(self, *args: Any) -> None:
         pass
 
     __radd__ = __add__
+    __sub__ = __rsub__ = __mul__ = __rmul__ = __truediv__ = __rtruediv__ = __neg__ = _itself
+    __matmul__ = __rmatmul__ = __array_function__ = __array_ufunc__ = _itself
     __getitem__ = __enter__ = __next__ = _itself
     __setitem__ = __delitem__ = __exit__ = _nothing
 
@@ -88,9 +90,6 @@ class Inert(float):
 
     def __index__(self) -> int:
         return 0
-
-    def __array__(self, dtype: Any = None, copy: Any = None) -> Any:
-        return np.array([float(self)], dtype)
 
     def __mro_entries__(self, bases: Any) -> tuple[type, ...]:
         return ()

@@ -6,6 +6,7 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 
 from autograder.checking.failure import (
+    BadSyntax,
     Forbidden,
     Frame,
     Hint,
@@ -31,11 +32,6 @@ _NO_ANSWERS: dict[str, tuple[type[NoAnswer], str, Hint | None]] = {
     "no-function": (
         Missing,
         "{path} defines no function {function}. Is its name spelt as in the stub?",
-        None,
-    ),
-    "unreadable": (
-        Missing,
-        "Python cannot read {path}, so none of its functions can run. {text}",
         None,
     ),
     "unloadable": (
@@ -95,6 +91,7 @@ class Reply:
     changed: list[int] = field(default_factory=list)  # positions of the arguments that changed
     arguments: bytes = b""  # as a stand-in that works in place has left them
     printed: str = ""
+    work: int = 0  # in steps, if they were counted
     reason: str = ""  # why there is no value; empty when there is one
     subject: str = ""  # the question that is missing, or the library that is forbidden
     classes: list[str] = field(default_factory=list)  # of an exception, nearest first
@@ -112,10 +109,12 @@ def read_reply(reply: Reply, question: str, code: SubmittedCode) -> Answer:
     """Raises NoAnswer, or Garbled."""
     printed = reply.printed[: 2 * MAX_TEXT]
     if not reply.reason:
-        return Answer(decode(reply.value), reply.changed, printed)
+        return Answer(decode(reply.value), reply.changed, printed, reply.work)
     frames = _confirmed(reply.frames, code)
     if reply.reason == "missing":
         raise _missing(reply.subject if reply.subject in code.questions else question, code)
+    if reply.reason == "unreadable":
+        raise BadSyntax(reply.text[:MAX_TEXT], frames=frames)
     if reply.reason == "forbidden" and reply.subject in FORBIDDEN:
         raise no_answer("forbidden", frames, library=FORBIDDEN[reply.subject])
     if reply.reason != "raised":
@@ -157,10 +156,6 @@ def _missing(question: str, code: SubmittedCode) -> NoAnswer:
     module, _, function = question.partition(".")
     if (path := f"{module}.py") not in code.sources:
         return no_answer("no-file", path=path)
-    for problem in code.problems:
-        if problem.fatal and problem.path == path:
-            frames = (Frame(path, problem.line, ""),)
-            return no_answer("unreadable", frames, path=path, text=problem.text)
     return no_answer("no-function", path=path, function=function)
 
 

@@ -18,11 +18,13 @@ import numpy as np
 from autograder.checking.failure import Frame
 from autograder.checking.values import OutsideContract, TooLarge, decode, encode
 from autograder.student.importer import Importer
-from autograder.student.loader import TOLERATE_IMPORT, names_bound, statements
+from autograder.student.loader import Statement, statements
 from autograder.student.output import CappedOutput
 from autograder.student.placeholders import placeholder, zip_with_placeholders
 from autograder.student.reply import MAX_FRAMES, Reply, describe_error, raised_on_purpose
+from autograder.student.rewriting import FOR_PRINTING, TOLERATE_IMPORT, names_bound
 from autograder.student.sources import Problem, SubmittedCode, source_text
+from autograder.student.syntax import Unreadable
 
 Function = Callable[..., Any]
 MAX_PROBLEMS = 20
@@ -46,15 +48,17 @@ class Runner(abc.ABC):
         self._importer = Importer(code, self._run_module, self._placeholder)
         self._output = CappedOutput()
         self._functions: dict[str, Function] = {}  # the student's own, by question
+        self._statements: list[Statement] = []  # all that have run
         self._wrappers: dict[str, Function] = {}
         self._unwatched: set[str] = set()  # their calls skip `_entering`, as hot loops need
         self._failed_imports: dict[str, ImportError] = {}  # by the name that each left unset
         self._question: str | None = None  # None while loading
         self._displaced: dict[str, ModuleType | None] = {}  # from sys.modules, by the student's
         self._ending: Reply | None = None
-        self._builtins = vars(builtins) | {
+        self._builtins: dict[str, Any] = vars(builtins) | {
             "__import__": self._importer,
             TOLERATE_IMPORT: self._tolerate_import,
+            FOR_PRINTING: self._output.for_printing,
             "breakpoint": no_keyboard,
             "input": no_keyboard,
             "print": self._output.print,
@@ -108,6 +112,8 @@ class Runner(abc.ABC):
         name = (
             re.search(r"'(\w+)'", describe_error(error)) if isinstance(error, NameError) else None
         )
+        if name and name[1] not in self._failed_imports and "*" in self._failed_imports:
+            return NameError(f"{error} (an import failed: {self._failed_imports['*']})")
         return self._failed_imports.get(name[1], error) if name else error
 
     @contextlib.contextmanager
@@ -139,23 +145,11 @@ class Runner(abc.ABC):
         questions = {q: q.removeprefix(prefix) for q in self.code.questions if q.startswith(prefix)}
         for question, name in questions.items():
             self._wrappers[question] = names[name] = self._wrap(question, None)
-        try:
-            steps = list(statements(source_text(self.code.sources.get(path, b"")), filename))
-        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            line = getattr(error, "lineno", None) or 1
-            text = describe_error(error).replace(filename, path)
-            self.code.problems.append(Problem(path, line, text, fatal=True))
-            return
-        for statement in steps:
-            line = statement.node.lineno
-            if (path, line) in self.code.skipped:
-                continue
-            timed = statement.may_take_long and self._question is None
-            try:
-                with self._timed(path, line) if timed else contextlib.nullcontext():
-                    exec(statement.code, names)
-            except BaseException as error:
-                self._note_failure(self._cause(error), path, line, names_bound(statement.node))
+        for statement in statements(source_text(self.code.sources.get(path, b"")), filename):
+            if isinstance(statement, Unreadable):
+                self._skip_unreadable(statement, path, names)
+            elif (path, statement.node.lineno) not in self.code.skipped:
+                self._run_statement(statement, path, names)
             # Wrapping at once means that `from cost import gradient` gets the wrapper too.
             for question, name in questions.items():
                 if (
@@ -165,12 +159,39 @@ class Runner(abc.ABC):
                     self._functions[question] = function
                     self._wrappers[question] = names[name] = self._wrap(question, function)
 
-    def _note_failure(self, error: BaseException, path: str, line: int, names: list[str]) -> None:
-        """A top-level statement has failed, and has left `names` unset."""
+    def _run_statement(self, statement: Statement, path: str, names: dict[str, Any]) -> None:
+        line, timed = statement.node.lineno, statement.may_take_long and self._question is None
+        self._statements.append(statement)
+        try:
+            with self._timed(path, line) if timed else contextlib.nullcontext():
+                exec(statement.code, names)
+        except BaseException as error:
+            cause = self._cause(error)
+            self._note(Problem(path, line, describe_error(cause)))
+            for name in names_bound(statement.node) if isinstance(cause, ImportError) else ():
+                self._note_import(name, line, cause)
+
+    def _skip_unreadable(self, broken: Unreadable, path: str, names: dict[str, Any]) -> None:
+        """In place of a function, define one that says what is wrong with it."""
+        question = path.removesuffix("py") + broken.function
+        awaited = question in self.code.questions and question not in self._functions
+        if not (broken.function and (broken.certain or awaited)):
+            self._note(Problem(path, broken.line, "Python cannot read it"))
+            return
+        self._note(problem := Problem(path, broken.line, broken.text, broken.function))
+
+        def cannot_run(*args: Any, **keywords: Any) -> NoReturn:
+            frames = [*self._stack(), Frame(path, broken.line, "")]
+            self._ending = self._ending or Reply(
+                reason="unreadable", text=problem.note, frames=frames
+            )
+            raise CallEnded(f"{broken.function} cannot be read")
+
+        names[broken.function] = cannot_run
+
+    def _note(self, problem: Problem) -> None:
         if len(self.code.problems) < MAX_PROBLEMS:
-            self.code.problems.append(Problem(path, line, describe_error(error)))
-        for name in names if isinstance(error, ImportError) else ():
-            self._note_import(name, line, error)
+            self.code.problems.append(problem)
 
     @contextlib.contextmanager
     def _tolerate_import(self, name: str, line: int) -> Iterator[None]:
@@ -180,7 +201,8 @@ class Runner(abc.ABC):
             self._note_import(name, line, error)
 
     def _note_import(self, name: str, line: int, error: BaseException) -> None:
-        text = f"{describe_error(error).partition(': ')[2]}, so line {line} did not set {name}"
+        unset = "its names" if name == "*" else name
+        text = f"{describe_error(error).partition(': ')[2]}, so line {line} did not set {unset}"
         self._failed_imports.setdefault(name, ImportError(text))
 
     def _wrap(self, question: str, function: Function | None) -> Function:

@@ -4,6 +4,7 @@ import codecs
 import importlib.util
 import re
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from autograder.student.placeholders import PLACEHOLDERS
@@ -29,20 +30,19 @@ class Signature:
 
 @dataclass
 class Problem:
-    """A top-level statement failed, or with `fatal` a whole file."""
+    """A top-level statement that was skipped, or a function that Python cannot read."""
 
     path: str
     line: int
     text: str
-    fatal: bool = False
+    function: str = ""
 
     @property
     def note(self) -> str:
-        if self.fatal:
-            return f"{self.path} does not import ({self.text})."
-        return (
-            f"{self.path}, line {self.line} is outside any function and was skipped ({self.text})."
-        )
+        where = f"{self.path}, line {self.line}"
+        if self.function:
+            return f"Python cannot read {where}, so {self.function} cannot run. {self.text}"
+        return f"{where} is outside any function and was skipped ({self.text})."
 
 
 @dataclass
@@ -60,7 +60,9 @@ class SubmittedCode:
 
     def notes(self) -> list[str]:
         stopped = [Problem(*place, "it hangs or ends the program") for place in self.skipped]
-        return [problem.note for problem in sorted(stopped + self.problems, key=lambda p: p.fatal)]
+        # A question that cannot be read has a finding of its own.
+        rest = (p for p in self.problems if p.path[:-2] + p.function not in self.questions)
+        return [problem.note for problem in (*stopped, *rest)]
 
 
 def readable(source: bytes) -> bytes:
@@ -83,7 +85,7 @@ def is_provided(top_level_name: str) -> bool:
     return top_level_name == "numpy" or top_level_name in sys.stdlib_module_names
 
 
-def imported_names(source: bytes) -> set[str]:
+def imported_names(source: bytes, is_module: Callable[[str], bool]) -> set[str]:
     """Every name in an import that could be a file or a folder of the student's.
 
     It reads text, since a file with a syntax error has imports too, and errs towards too many.
@@ -97,6 +99,8 @@ def imported_names(source: bytes) -> set[str]:
     if "import_module" in text or "__import__" in text:
         dotted += re.findall(r"""['"]([\w.]+)['"]""", text)
     for name in dotted:
-        first, *rest = name.split(".")
-        names |= {first} if is_provided(first) or first in PLACEHOLDERS else {first, *rest}
+        for part in name.split("."):
+            names.add(part)
+            if is_module(part) or is_provided(part) or part in PLACEHOLDERS:
+                break  # what follows is inside that module
     return names - {""}

@@ -45,8 +45,8 @@ def test_any_way_of_calling(grade, caller):
     assert grade(metrics=wrong + caller).lost == {"metrics.mse": 0}
 
 
-@pytest.mark.parametrize("cost", [None, "def broken(:"])
-def test_a_helper_module_that_is_missing_or_unreadable(grade, cost):
+@pytest.mark.parametrize("cost", [None, "def predict(:"])
+def test_a_helper_that_is_missing_or_unreadable(grade, cost):
     assert {question.partition(".")[0] for question in grade(cost=cost).lost} == {"cost"}
 
 
@@ -77,6 +77,11 @@ def test_a_call_that_the_reference_does_not_make_needs_a_real_attempt(grade):
         "pass",
         "return 0.0",
         "return 25.0",
+        "return a",
+        "print(a, b)",
+        "raise ValueError('later')",
+        "return undefined",
+        "return “later”",
         "from sklearn.metrics import mean_squared_error as m; return m(a, b)",
     ],
 )
@@ -135,3 +140,50 @@ def test_an_extra_score_from_an_unwritten_function_costs_the_experiment_nothing(
         """,
     )
     assert marked.lost == {"metrics.mae": 0}
+
+
+@pytest.mark.parametrize(
+    "attempt",
+    [
+        "return np.maen((a - b) ** 2)",
+        "return np.mean((a - b) ** 2",
+        "np.mean((a - b) ** 2)",
+        "return np.median(a - b) + 3",
+    ],
+)
+def test_code_that_tries_is_an_attempt_however_it_fails(grade, attempt):
+    marked = grade(cost=THROUGH_MSE, metrics=f"def mse(a, b):\n    {attempt}")
+    assert marked.lost == {"metrics.mse": 0}
+
+
+def test_a_crashing_helper_costs_the_functions_that_merely_consult_it_nothing(grade):
+    marked = grade(
+        "regression_tree",
+        tree="""
+        def depth(tree): return tree["depth"]
+        def predict(tree, X):
+            values = []
+            for row in X:
+                node = tree
+                for _ in range(depth(tree)):
+                    if "left" in node:
+                        goes_left = row[node["feature"]] <= node["threshold"]
+                        node = node["left" if goes_left else "right"]
+                values.append(node["value"])
+            return values
+        """,
+    )
+    assert marked.lost == {"tree.depth": 0}
+
+
+def test_one_crashing_line_under_a_wrapper_does_not_earn_a_long_functions_points(grade):
+    marked = grade(
+        "regression_tree",
+        split_search="""
+        def best_split(X, y, limit=1): return X.later
+        def best_threshold(x, y, limit=1):
+            found = best_split(x[:, None], y, limit)
+            return found and found[1:]
+        """,
+    )
+    assert marked.lost == {"split_search.best_split": 0, "split_search.best_threshold": 0}

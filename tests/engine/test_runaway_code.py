@@ -93,11 +93,8 @@ def test_prints_warnings_files_and_threads_are_free(grade):
 
 
 def test_missing_file_missing_function_and_syntax_error(grade):
-    marked = grade(normal_eq=None, metrics="def broken(:", preprocessing="del split_indices")
-    metrics = {f"metrics.{name}": 0 for name in ("mse", "rmse", "mae", "r2")}
-    assert metrics.items() <= marked.lost.items()
-    assert marked.lost["normal_eq.ridge"] == 0
-    assert "experiment.run_experiment" not in marked.lost
+    marked = grade(normal_eq=None, metrics="def rmse(:")
+    assert marked.lost == {"metrics.rmse": 0, "normal_eq.ridge": 0, "normal_eq.normal_equation": 0}
     assert "There is no file normal_eq.py" in marked.messages
     assert "Python cannot read metrics.py" in marked.messages
     assert marked.result.max_score == 100

@@ -44,7 +44,7 @@ def graded_once(tmp_path_factory, autograder, work):
         "twin-a": work(metrics=odd_mae),
         "twin-b": work(metrics=odd_mae.replace("+ 7", "+ 3 + 4")),
         "hostile": work(metrics=hostile),
-        "unreadable": work(metrics="def broken(:"),
+        "unreadable": work(metrics="def mae(:"),
     }
     folder = tmp_path_factory.mktemp("reports")
     for student, files in students.items():

@@ -170,3 +170,22 @@ def test_pytest_above_two_assignments_says_to_go_into_one(stubs, released):
     shutil.copytree(released("regression_tree"), stubs.path / "trees")
     output = stubs.pytest(status=2)
     assert "Go into one" in output and "pluggy/" not in output
+
+
+def test_a_syntax_error_costs_one_function_and_is_the_next_thing_to_fix(solved):
+    solved.edit("cost.py", "import numpy as np", "%matplotlib inline\nimport numpy as np")
+    solved.append("metrics.py", "def mae(a, b):\n    return a[“b”]")
+    line = len((solved.path / "metrics.py").read_text(encoding="utf-8").splitlines())
+    output = solved.pytest()
+    assert "17 passed, 1 to fix" in output and "curly quote" in output
+    assert f"Next: fix metrics.mae (metrics.py, line {line})" in output
+    assert "Nothing was packed" in solved.check("pack")
+
+
+def test_imports_mean_the_same_as_in_the_grader(solved):
+    solved.append("statistics.py", "def gaps(a, b):\n import pandas\n return abs(a - b)")
+    solved.append(
+        "metrics.py", "import statistics\ndef mae(a, b): return statistics.gaps(a, b).mean()"
+    )
+    solved.edit("gradient_descent.py", "from cost import", "from .cost import")
+    assert "18 passed" in solved.pytest(status=0)

@@ -6,6 +6,7 @@ dict with text keys, and an array starts with the name of its kind. Nothing is e
 
 import functools
 import hashlib
+import itertools
 import json
 import math
 import numbers
@@ -49,7 +50,15 @@ def encode(value: Any, *, exact: bool = False, opaque: bool = False) -> bytes:
     unless `exact`. With `opaque`, anything else becomes an Opaque and is not refused.
     """
     encoder = _Encoder(exact, opaque)
-    head = _to_json(encoder.pack(value)).encode(errors="surrogatepass")
+    try:
+        packed = encoder.pack(value)
+    except TooLarge:
+        if not encoder.met_a_loop:
+            raise
+        # Links to parents and siblings give a tree endless routes, so keep only the shortest.
+        encoder = _Encoder(exact, opaque, _shallowest(value))
+        packed = encoder.pack(value)
+    head = _to_json(packed).encode(errors="surrogatepass")
     if len(head) + encoder.size > MAX_BYTES:
         raise TooLarge
     return b"".join([head, b"\n", *encoder.buffers])
@@ -93,9 +102,22 @@ def _hash(content: bytes) -> str:
     return hashlib.blake2b(content, digest_size=12).hexdigest()
 
 
+def _shallowest(value: Any) -> dict[int, int]:
+    """The depth at which each container is first reached, by its id."""
+    depths, waiting = {id(value): 0}, [value]
+    for item in itertools.islice(waiting, MAX_CONTAINERS):  # grows as it goes
+        parts = item.values() if isinstance(item, dict) else item
+        for part in parts if isinstance(item, dict | list | tuple) else ():
+            if isinstance(part, dict | list | tuple) and id(part) not in depths:
+                depths[id(part)] = depths[id(item)] + 1
+                waiting.append(part)
+    return depths
+
+
 class _Encoder:
-    def __init__(self, exact: bool, opaque: bool) -> None:
-        self._exact, self._opaque = exact, opaque
+    def __init__(self, exact: bool, opaque: bool, depths: dict[int, int] | None = None) -> None:
+        self._exact, self._opaque, self._depths = exact, opaque, depths or {}
+        self.met_a_loop = False
         self._open: set[int] = set()  # the containers around the item being packed
         self._containers = self.size = 0
         self.buffers: list[bytes] = []
@@ -152,7 +174,9 @@ class _Encoder:
 
     def _container(self, item: Any) -> Any:
         # A node of a tree may point back at its parent through an extra key.
-        if id(item) in self._open or len(self._open) >= MAX_DEPTH:
+        deepest = min(self._depths.get(id(item), MAX_DEPTH), MAX_DEPTH - 1)
+        if id(item) in self._open or len(self._open) > deepest:
+            self.met_a_loop = True
             return self._refuse("endless nesting")
         self._containers += 1
         if self._containers > MAX_CONTAINERS or len(item) > MAX_BYTES:

@@ -13,7 +13,7 @@ def public_tests(grader: Grader, submission: Submission) -> list[Json]:
     tests = []
     with grader.programs(submission) as (program, _):
         marking, sources = (
-            Marking(grader.key.scheme, program, grader.baseline.calls),
+            Marking(grader.key.scheme, program, grader.baseline.follow_through(program.code)),
             program.code.texts(),
         )
         for name in grader.assignment.graded:

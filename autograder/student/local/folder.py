@@ -48,6 +48,11 @@ class StudentFolder:
                 if file.is_file():
                     source = readable(file.read_bytes())
                     sources[file.relative_to(self.path).as_posix()] = source
-                    names += sorted(imported_names(source) - RESERVED - set(names))
+                    names += sorted(
+                        imported_names(source, self._has_module) - RESERVED - set(names)
+                    )
         signatures = {name: Signature(task.parameters, 0) for name, task in self.tasks.items()}
         return SubmittedCode(sources, signatures)
+
+    def _has_module(self, name: str) -> bool:
+        return (self.path / f"{name}.py").is_file()

@@ -76,7 +76,3 @@ def _faults(checker: Checker, verdicts: list[Verdict]) -> Iterator[str]:
     """Slips that cost a whole file or function. A wrong answer may be handed in."""
     for verdict in verdicts:
         yield from (d.message.diagnosis for d in verdict.diagnoses if d.kind == "missing")
-    answers = [f"{module}.py" for module in checker.folder.modules]
-    for problem in checker.runner.code.problems:
-        if problem.fatal and problem.path not in answers:
-            yield f"Python cannot read {problem.path}. {problem.text}"

@@ -42,7 +42,7 @@ def report(checker: Checker, verdicts: Sequence[Verdict]) -> str:
     rows = (
         f"  {state(v):<9}{v.question:<{width}}  {_remark(checker, v)}".rstrip() for v in verdicts
     )
-    # A file that Python cannot read gives the same story for each of its questions.
+    # A missing file gives the same story for each of its questions.
     stories: dict[str, list[Verdict]] = {}
     for root in roots:
         if state(root) != TO_DO:
@@ -117,6 +117,8 @@ def _closing(checker: Checker, verdicts: Sequence[Verdict], roots: list[Verdict]
     if first := next(iter(begun or (root for root in roots if state(root) == TO_DO)), None):
         name, line = first.question, checker.runner.line_of(first.question)
         place = f"{name.partition('.')[0]}.py" + (f", line {line}" if line else "")
+        if (found := first.diagnoses[0]).kind == "missing" and found.evidence.frames:
+            place = "{}, line {}".format(*found.evidence.frames[-1])  # that of a syntax error
         yield ""
         yield f"Next: {'fix' if begun else 'write'} {name} ({place})."
         if name not in folder.graded:

@@ -58,7 +58,7 @@ class LocalRunner(Runner):
 
     def line_of(self, question: str) -> int | None:
         code = getattr(self._functions.get(question), "__code__", None)
-        return code.co_firstlineno if code else None
+        return code.co_firstlineno if code and code.co_filename in self._paths else None
 
     @contextlib.contextmanager
     def _timed(self, path: str, line: int) -> Iterator[None]:

@@ -15,7 +15,7 @@ PASSED, TO_DO, TO_FIX, WAITING, UNDECIDED = "passed", "to do", "to fix", "waitin
 class Checker(Marking):
     def __init__(self, folder: StudentFolder, echo: bool = False) -> None:
         self.folder, self.runner = folder, LocalRunner(folder, echo)
-        super().__init__(folder.scheme, self.runner, expected_calls=None)
+        super().__init__(folder.scheme, self.runner, follow_through=None)
 
     def roots(self, verdict: Verdict) -> list[Verdict]:
         """The questions to work on so that this one passes: those it waits for, or else itself."""

@@ -1,11 +1,8 @@
-import math
-import time
-
 import numpy as np
 import pytest
 
 from autograder.checking import Hint
-from autograder.checking.failure import OutOfMemory, Separate
+from autograder.checking.failure import Separate
 from checks.splits import DUPLICATES, LEAF_LIMIT
 from tables import contested, distinct, repeated
 
@@ -116,8 +113,10 @@ def test_nothing_to_gain(student, rng):
     check(np.array([-1.0, 1, -3, 2]), np.array([4.0, 7, 4, 7]), 1)
 
 
-FEW_ROWS, LONGER = 2_000, (24_000, 72_000, 300_000)
-TOO_QUICK_FOR_QUADRATIC = 4e-6  # seconds a row, from 24,000 rows on
+SHORT, LONG = 150, 600
+# From SHORT rows to LONG, the work for a row grows 1.3 times in a sort, and up to 4 times in a
+# quadratic search.
+MOST_GROWTH = 1.5
 QUADRATIC = Hint(
     "quadratic-search",
     "Your search takes time in proportion to the square of the number of rows. Do you work out "
@@ -126,43 +125,21 @@ QUADRATIC = Hint(
 )
 
 
-@pytest.fixture(scope="session")
-def long_column(seed):
-    rng = np.random.default_rng([seed, 2])
-    return rng.permutation(LONGER[-1]) / 4, rng.normal(0, 1, LONGER[-1])
-
-
-@pytest.fixture(scope="session")
-def allowance(long_column):
-    """CPU seconds for a row: many times what a plain Python loop takes on this machine."""
-    y = long_column[1][:2000]
-    started = time.process_time()
-    sum((y[row] - y[0]) ** 2 / (row + 1) for row in range(len(y)))
-    return max(25e-6, 75 * (time.process_time() - started) / len(y))
+def with_best_cuts_at_the_ends(rng, rows):
+    """A sweep from either end then finds its best at once, so luck plays no part in its work."""
+    x, y = rng.permutation(rows) / 4, rng.normal(0, 1, rows)
+    y[x.argmin()], y[x.argmax()] = 60, -50
+    return x, y, 1
 
 
 @points(THRESHOLD, 2, edge=True)
-def test_speed(student, long_column, allowance):
+def test_speed(student, rng):
     """It takes O(m log m) time."""
     search = student.split_search.best_threshold
-    x, y = long_column
-    search(np.arange(9.0), y[:9], 1)  # a function that hangs or raises is not thereby quadratic
-
-    def per_row(rows, limit):
-        try:
-            return search.cpu_seconds(x[:rows], y[:rows], 1, limit=limit * rows) / rows
-        except OutOfMemory:
-            return math.inf
-
-    # On a short column even a quadratic search is nearly linear. A sweep that is slow there
-    # too is judged by its growth alone, which takes longer.
-    seconds = per_row(FEW_ROWS, 8 * allowance)
-    limit = 2.5 * seconds if seconds > 0.8 * allowance else allowance
-    for rows in LONGER if seconds < math.inf else ():
-        seconds = per_row(rows, limit)
-        if not TOO_QUICK_FOR_QUADRATIC < seconds < math.inf:
-            break
-    if seconds == math.inf:
+    search(np.arange(9.0), rng.normal(0, 1, 9), 1)  # one that hangs or raises is not quadratic
+    short = search.work(*with_best_cuts_at_the_ends(rng, SHORT))
+    allowed = MOST_GROWTH * LONG / SHORT * max(short, 20 * SHORT)
+    if search.work(*with_best_cuts_at_the_ends(rng, LONG), limit=allowed) > allowed:
         raise Separate("The search is too slow on a long column.", QUADRATIC)
 
 
