@@ -44,6 +44,8 @@ def relate(part: str, samples: Sequence[Sample]) -> Hint | None:
 def _relation(part: str, samples: Sequence[Sample]) -> Hint | None:
     if not any(sample.actual.any() for sample in samples):
         return None  # zeros are a placeholder, whatever they are related to
+    if samples[0].expected.dtype == bool:
+        return None  # a wrong True or False is always the opposite of the right one
     with np.errstate(all="ignore"):
         for transform, pitfall, text in TRANSFORMS:
             if all(_equal(s.actual, transform(s.expected.astype(float))) for s in samples):
