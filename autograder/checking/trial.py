@@ -28,6 +28,7 @@ class Answer(NamedTuple):
     changed: Sequence[int] = ()  # positions of the arguments that the call changed
     printed: str = ""
     work: int = 0  # in steps, if they were counted
+    encoded: bytes = b""  # the value, as it crossed
 
 
 class Candidate:
@@ -42,10 +43,12 @@ class Candidate:
     ) -> None:
         self.question, self.call = question, call
         self.reference, self.tolerance = reference, tolerance
+        self.times_asked = 0  # for an outcome, whether it was known or not
         self._outcomes: dict[str, Answer | NoAnswer] = {}
 
     def outcome(self, args: Sequence[Any]) -> Answer | NoAnswer:
         """Several checks look at one call, so each input is run once."""
+        self.times_asked += 1
         args = arguments_for(self.question, args)
         if (key := args.digest) not in self._outcomes:
             try:
@@ -55,7 +58,8 @@ class Candidate:
         return self._outcomes[key]
 
     def changed_arguments(self, args: Arguments) -> list[Blemish]:
-        outcome, names = self.outcome(args), self.reference.parameters[self.question]
+        """Of a call that has been made."""
+        outcome, names = self._outcomes[args.digest], self.reference.parameters[self.question]
         return [
             Blemish(
                 f"The call changed its argument {name}.",
@@ -93,6 +97,7 @@ class Trial(Comparison):
 
     def repeat(self) -> Any:
         """The student's answer when the same input is given again."""
+        self.candidate.times_asked += 1
         return self.candidate.call(self.args).value
 
     def judge(self, checks: Iterable[Callable[["Trial"], None]]) -> list[Failure]:

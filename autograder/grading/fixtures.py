@@ -4,28 +4,32 @@ import builtins
 import contextlib
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from types import SimpleNamespace
-from typing import Any, NamedTuple
+from typing import Any
 
 from autograder.checking import Failure, Trial
 from autograder.checking.caller import Callee, Caller, CallRules, MarkScheme
 from autograder.checking.failure import NoAnswer, Raised, TimedOut
 from autograder.checking.question import Check
 from autograder.checking.reference import arguments_for
+from autograder.checking.trial import Answer
 from autograder.checking.values import Arguments, decode, in_the_form_of
 from autograder.sandbox.process import GRACE
 from autograder.sandbox.program import Program
 
+MOST_BYTES_KEPT = 2**15  # about, of passing values for one call
 COUNTING_SLOWDOWN = 20  # a call that is counted gets this many times its usual time
 
 
-class CheckCall(NamedTuple):
+@dataclass
+class CheckCall:
     """One call that a hidden test made, and the checks that judge it."""
 
     question: str
     args: Arguments
     checks: Sequence[Check]
+    passed: set[bytes] = field(default_factory=set)  # encoded values that passed with no probe
 
 
 class HiddenCaller(Caller):
@@ -42,7 +46,19 @@ class HiddenCaller(Caller):
         self.measured = False
 
     def judge(self, call: CheckCall) -> list[Failure]:
-        return Trial(self.candidate(call.question), call.args).judge(call.checks)
+        """Right answers often agree to the last bit, and those are judged once for the class."""
+        candidate = self.candidate(call.question)
+        answer = candidate.outcome(call.args)
+        encoded = answer.encoded if isinstance(answer, Answer) and not answer.changed else b""
+        if encoded in call.passed:
+            return []
+        trial = Trial(candidate, call.args)
+        asked = candidate.times_asked
+        failures = trial.judge(call.checks)
+        alone = candidate.times_asked == asked
+        if alone and not failures and encoded and len(encoded) * len(call.passed) < MOST_BYTES_KEPT:
+            call.passed.add(encoded)
+        return failures
 
 
 class StudentFunction:
@@ -69,9 +85,9 @@ class StudentFunction:
         candidate, arguments = self._caller.candidate(self._question), self._copy(args)
         right = candidate.reference.evaluation(self._question, arguments)
         self._caller.unchecked.append(CheckCall(self._question, arguments, self._checks))
-        self._caller.blemishes += candidate.changed_arguments(arguments)
         if isinstance(outcome := candidate.outcome(arguments), NoAnswer):
             raise _catchable(outcome) if isinstance(outcome, Raised) else outcome
+        self._caller.blemishes += candidate.changed_arguments(arguments)
         return in_the_form_of(right.value, outcome.value)
 
     def work(self, *args: Any, limit: float = math.inf) -> float:

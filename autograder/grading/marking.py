@@ -47,7 +47,7 @@ class HiddenAttempt(Attempt):
 
     def case_results(self, points: float) -> list[CaseResult]:
         results = []
-        for outcome, (earned, worth) in zip(self.outcomes, _shares(self.outcomes), strict=True):
+        for outcome, (earned, worth) in zip(self.outcomes, _shares(self.outcomes)[1], strict=True):
             verdict: Any = "passed" if not outcome.failure else "blemished"
             if outcome.staff_error:
                 verdict = "staff-error"
@@ -55,7 +55,7 @@ class HiddenAttempt(Attempt):
                 verdict = "failed"
             elif worth and not earned:
                 verdict = "not-counted"
-            scores = round(float(worth) * points, 6), round(float(earned) * points, 6)
+            scores = round(worth * points, 6), round(earned * points, 6)
             results.append(CaseResult(outcome.case.title, *scores, verdict))
         return results
 
@@ -86,7 +86,7 @@ class HiddenMarking(Marking):
             else self._suite.run(case, caller)
             for case in self._suite.cases[question]
         ]
-        share = sum((earned for earned, _ in _shares(outcomes)), Fraction(0))
+        share = _shares(outcomes)[0]
         return HiddenAttempt(rules, share, any(o.failure for o in outcomes), outcomes=outcomes)
 
     def _diagnose(self, question: str, attempt: Attempt, rules: CallRules) -> list[Diagnosis]:
@@ -117,11 +117,26 @@ class HiddenMarking(Marking):
             return []
 
 
-def _shares(outcomes: list[CaseOutcome]) -> list[tuple[Fraction, Fraction]]:
-    """What each case earned and was worth. A broken case's weight goes to the others."""
-    weights = [0 if outcome.staff_error else outcome.case.weight for outcome in outcomes]
-    total, pairs = Fraction(sum(weights) or 1), list(zip(outcomes, weights, strict=True))
-    ordinary = [outcome.credit for outcome, weight in pairs if weight and not outcome.case.edge]
+def _shares(outcomes: list[CaseOutcome]) -> tuple[Fraction, list[tuple[float, float]]]:
+    """The share of the question that was earned, and what each case earned and was worth."""
+    credits = tuple((outcome.case, outcome.credit) for outcome in outcomes)
+    return _weigh(credits, tuple(bool(outcome.staff_error) for outcome in outcomes))
+
+
+@functools.lru_cache(maxsize=1024)  # exact arithmetic is slow, and most students' outcomes agree
+def _weigh(
+    credits: tuple[tuple[Case, float], ...], broken: tuple[bool, ...]
+) -> tuple[Fraction, list[tuple[float, float]]]:
+    """A broken case's weight goes to the others."""
+    cases = [
+        (case, credit, 0 if bad else case.weight)
+        for (case, credit), bad in zip(credits, broken, strict=True)
+    ]
+    total = Fraction(sum(weight for _, _, weight in cases) or 1)
+    ordinary = [credit for case, credit, weight in cases if weight and not case.edge]
     # Zeros and constants pass edge cases by luck, so those count only beside real work.
     real_work = any(ordinary) or not ordinary
-    return [(real_work * o.credit * weight / total, weight / total) for o, weight in pairs]
+    shares = [(real_work * Fraction(credit) * w / total, w / total) for _, credit, w in cases]
+    return sum((earned for earned, _ in shares), Fraction(0)), [
+        (float(e), float(w)) for e, w in shares
+    ]

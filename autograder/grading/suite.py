@@ -49,10 +49,8 @@ class CaseOutcome:
     unjudgeable: bool = False  # the error lies in an input or in the reference's answer to it
 
     @property
-    def credit(self) -> Fraction:
-        if self.staff_error:
-            return Fraction(0)
-        return Fraction(1 if self.failure is None else self.failure.credit)
+    def credit(self) -> float:
+        return 0 if self.staff_error else self.failure.credit if self.failure else 1
 
     def trace(self) -> str:
         if self.failure is None:

@@ -4,8 +4,11 @@ The student chooses the arguments, so the reference runs in a confined process o
 the student's clock. No solution enters the student's process.
 """
 
+import operator
 from collections.abc import Mapping
 from typing import Any
+
+import numpy as np
 
 from autograder.checking import Question
 from autograder.checking.caller import CallRules
@@ -41,8 +44,9 @@ class StandIn:
                 self._reference.close()
         if reply and not reply.reason:
             # Callers were written for their own helper's lists or arrays, whichever it returns.
-            value = in_the_form_of(self.own_values.get(call.question), decode(reply.value))
-            return Reply(encode(value, opaque=True), arguments=reply.arguments)
+            if isinstance(own := self.own_values.get(call.question), list | tuple | np.ndarray):
+                reply.value = encode(in_the_form_of(own, decode(reply.value)), opaque=True)
+            return Reply(reply.value, arguments=reply.arguments)
         if reply and reply.reason == "raised":
             classes = Raised(reply.classes, "", ()).types
             return Reply(reason="raised", classes=classes, text=reply.text.partition(": ")[2])
@@ -57,6 +61,8 @@ class StandIn:
         example = self._questions[call.question].examples[0].args
         names = self._reference.code.questions[call.question].names
         models: dict[Any, Any] = dict(enumerate(example)) | dict(zip(names, example, strict=False))
-        args = tuple(in_the_form_of(models.get(n), value) for n, value in enumerate(args))
+        formed = tuple(in_the_form_of(models.get(n), value) for n, value in enumerate(args))
+        if not keywords and all(map(operator.is_, formed, args)):
+            return wire.Call(call.question, call.arguments, [], call.keywords)
         keywords = {n: in_the_form_of(models.get(n), value) for n, value in keywords.items()}
-        return wire.Call(call.question, encode(args), [], encode(keywords))
+        return wire.Call(call.question, encode(formed), [], encode(keywords))

@@ -109,7 +109,7 @@ def read_reply(reply: Reply, question: str, code: SubmittedCode) -> Answer:
     """Raises NoAnswer, or Garbled."""
     printed = reply.printed[: 2 * MAX_TEXT]
     if not reply.reason:
-        return Answer(decode(reply.value), reply.changed, printed, reply.work)
+        return Answer(decode(reply.value), reply.changed, printed, reply.work, reply.value)
     frames = _confirmed(reply.frames, code)
     if reply.reason == "missing":
         raise _missing(reply.subject if reply.subject in code.questions else question, code)

@@ -78,7 +78,10 @@ class Runner(abc.ABC):
                 self._importer.own(question.partition(".")[0])
 
     def answer(self, question: str, arguments: bytes, keywords: bytes = b"") -> Reply:
-        """Call a question. The arguments are encoded, and so is the value in the reply."""
+        """Call a question. The arguments are encoded, and so is the value in the reply.
+
+        Only a call to a stand-in has `keywords`. Nobody is charged if that changes an argument.
+        """
         self._question, self._ending = question, None
         self._unwatched.clear()
         self._output.take()
@@ -86,7 +89,7 @@ class Runner(abc.ABC):
         try:
             with self._conditions():
                 reply = Reply(encode(self._wrappers[question](*args, **named), opaque=True))
-                if not _unchanged(args, arguments):
+                if not keywords and not _unchanged(args, arguments):
                     before = [encode(argument, exact=True) for argument in decode(arguments)]
                     reply.changed = [n for n, b in enumerate(before) if not _unchanged(args[n], b)]
                 if keywords and self.code.questions[question].in_place:

@@ -102,6 +102,14 @@ def _hash(content: bytes) -> str:
     return hashlib.blake2b(content, digest_size=12).hexdigest()
 
 
+@functools.cache
+def _portable(dtype: np.dtype[Any]) -> str | None:
+    """The name under which arrays of this type are written, if they are."""
+    # The default integer has 32 bits on some Windows computers, whose digests must be ours.
+    name = "<i8" if dtype == np.dtype(int) else dtype.str.replace(">", "<")
+    return name if _DTYPE.fullmatch(name) else None
+
+
 def _shallowest(value: Any) -> dict[int, int]:
     """The depth at which each container is first reached, by its id."""
     depths, waiting = {id(value): 0}, [value]
@@ -126,6 +134,8 @@ class _Encoder:
         kind = type(item)
         if kind in _AS_IN_JSON:
             return item
+        if kind is np.ndarray:
+            return self._array(item)
         if kind is int:
             return item if item.bit_length() < 64 else ["int", hex(item)]
         if kind is dict or kind is list or kind is tuple:
@@ -158,19 +168,16 @@ class _Encoder:
     def _array(self, array: Array) -> Any:
         if not array.ndim:
             return self.pack(array[()])
-        dtype = array.dtype.newbyteorder("<")
-        if dtype.kind == "O":
-            return self._container(array)
-        if array.dtype == int:  # 32 bits on some Windows computers, whose digests must be ours
-            dtype = np.dtype("<i8")
-        if not _DTYPE.fullmatch(dtype.str):
-            listed = not self._exact and dtype.kind in "fT"
-            return self.pack(array.tolist()) if listed else self._refuse(f"{dtype.name} array")
-        self.size += array.size * dtype.itemsize
+        if (dtype := _portable(array.dtype)) is None:
+            if array.dtype.kind == "O":
+                return self._container(array)
+            listed = not self._exact and array.dtype.kind in "fT"
+            return self.pack(array.tolist()) if listed else self._refuse(f"{array.dtype} array")
+        self.size += array.nbytes
         if self.size > MAX_BYTES:
             raise TooLarge
         self.buffers.append(array.astype(dtype, copy=False).tobytes())
-        return ["array", dtype.str, array.shape]
+        return ["array", dtype, array.shape]
 
     def _container(self, item: Any) -> Any:
         # A node of a tree may point back at its parent through an extra key.
@@ -224,7 +231,7 @@ class _Decoder:
             case ["dict", *parts]:
                 parts = self._each(parts, depth)
                 return dict(zip(_as_keys(parts[::2]), parts[1::2], strict=True))
-            case ["objects", list(shape), *parts] if parts or _is_small(shape):
+            case ["objects", list(shape), *parts] if parts or _layout("|b1", *shape):
                 return np.fromiter(self._each(parts, depth), object).reshape(shape)
             case ["int", str(digits)]:
                 return int(digits, 16)
@@ -243,19 +250,22 @@ class _Decoder:
         return [part if type(part) in _SCALARS else self.unpack(part, depth + 1) for part in parts]
 
     def _array(self, dtype: str, shape: list[int]) -> Array:
-        if not (_DTYPE.fullmatch(dtype) and _is_small(shape)):
-            raise ValueError("no such array")
-        array = np.frombuffer(self._content, dtype, math.prod(shape), self._position)
+        array = np.frombuffer(self._content, *_layout(dtype, *shape), self._position)
         self._position += array.nbytes
         if array.dtype.kind == "U" and array.view("<u4").max(initial=0) > 0x10FFFF:
             raise ValueError("no such character")
         return array.reshape(shape).copy()
 
 
-def _is_small(shape: list[int]) -> bool:
-    """An empty array costs nothing to send, however long its other axes claim to be."""
+@functools.lru_cache(maxsize=1024, typed=True)
+def _layout(dtype: str, *shape: int) -> tuple[np.dtype[Any], int]:
+    """The type and the number of an array's items, if we could have written such an array."""
     valid = 0 < len(shape) <= 32 and all(type(size) is int and size >= 0 for size in shape)
-    return valid and math.prod(size or 1 for size in shape) <= (2**20 if 0 in shape else MAX_BYTES)
+    # An empty array costs nothing to send, however long its other axes claim to be.
+    most = 2**20 if 0 in shape else MAX_BYTES
+    if not (valid and _DTYPE.fullmatch(dtype) and math.prod(n or 1 for n in shape) <= most):
+        raise ValueError("no such array")
+    return np.dtype(dtype), math.prod(shape)
 
 
 def _as_keys(keys: list[Any]) -> list[Any]:
