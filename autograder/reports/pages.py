@@ -25,6 +25,7 @@ from autograder.reports.overview import Overview
 # Each process takes half a second to import matplotlib, so it must have this much to do.
 STUDENTS_A_PROCESS = 40
 GENERATOR = "autograder report"
+CLASS_PAGE, SIMILAR_PAGE = "class.html", "staff/similar.html"
 
 
 def feedback_path(out: Path, student: str) -> Path:
@@ -39,8 +40,12 @@ def write_reports(out: Path, jobs: int | None = None) -> Path:
     _remove_pages(set(feedback_path(book.out, "any").parent.glob("*.html")) - set(paths))
     for path, page in zip(paths, feedback_pages(book, students, jobs), strict=True):
         write_atomically(path, page)
-    write_atomically(book.out / "class.html", _class_page(book))
-    return book.out / "class.html"
+    return write_class_page(book)
+
+
+def write_class_page(book: Gradebook) -> Path:
+    write_atomically(book.out / CLASS_PAGE, _class_page(book))
+    return book.out / CLASS_PAGE
 
 
 def feedback_pages(
@@ -83,6 +88,7 @@ def _class_page(book: Gradebook) -> bytes:
         by_id={student.id: student for student in book.students},
         page_link=lambda student: link(feedback_path(book.out, student.id)),
         trace_link=trace_link,
+        similar_link=SIMILAR_PAGE if (book.out / SIMILAR_PAGE).is_file() else "",
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )

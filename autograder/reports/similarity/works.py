@@ -1,0 +1,147 @@
+"""Reads what is compared: the submissions in an output folder, the reference, and given text."""
+
+import functools
+import importlib.util
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from markdown_it import MarkdownIt
+
+from autograder.course import Assignment
+from autograder.course.stubs import BEGIN, make_stubs
+from autograder.gradebook.book import Gradebook, Student
+from autograder.grading.results import Result, notebook_folder
+from autograder.intake.written_answers import read_answers
+from autograder.release.lab_notebook import TEMPLATES, answer_id, lab_cells
+from autograder.release.lab_source import written_questions
+from autograder.reports.answers_page import read_guide
+from autograder.reports.similarity.code_traits import code_passages
+from autograder.reports.similarity.parsing import parse_leniently
+from autograder.reports.similarity.passages import Passage, answer_passage, output_passage
+
+REFERENCE = "(reference)"
+MAX_FILE_CHARACTERS = 60_000
+MAX_CHARACTERS = 240_000  # of one submission
+# A shorter function is a placeholder such as `return 0`, and those agree by chance.
+MIN_TRAITS_OF_AN_ATTEMPT = 7
+
+
+@dataclass(eq=False)
+class ComparedWork:
+    id: str  # as the table calls it
+    name: str
+    team: Hashable  # equal for declared partners
+    sources: dict[str, str] = field(default_factory=dict)
+    answers: dict[str, str] = field(default_factory=dict)
+    passages: list[Passage] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)  # what could not be compared, and why
+    fenced: bool = False  # it holds the line that opens a solution in the reference
+
+
+def team_of(student: Student) -> Hashable:
+    """Equal for two students of one class exactly when they are declared partners."""
+    handin = student.handin
+    if handin and handin.layout == "Gradescope" and handin.downloaded:
+        return "Gradescope", *handin.downloaded
+    # Other systems' rosters use this column for tutorial groups, whose work is each one's own.
+    if handin and handin.layout == "Moodle" and (group := student.person.ids.get("group")):
+        return "Moodle", group
+    return student.id
+
+
+class WorkReader:
+    def __init__(self, assignment: Assignment) -> None:
+        self.assignment = assignment
+        self._functions = {question.partition(".")[2] for question in assignment.questions}
+        self._modules = {*assignment.modules, *(p.stem for p in assignment.public.glob("*"))}
+        self._modules |= {"datasets", "labkit"}
+        self._written = [question.id for question in written_questions(assignment)]
+        self._cells = lab_cells(assignment)
+
+    def students(self, book: Gradebook, term: str = "") -> Iterator[ComparedWork]:
+        """`term` is put before the ids and names of an earlier class."""
+        for student in book.students:
+            if student.entry and not student.left_out:
+                work = ComparedWork(
+                    term + student.id, term + student.name, (term, team_of(student))
+                )
+                if result := book.result(student):
+                    self.add_code(work, result.sources)
+                    work.passages += _wrong_outputs(result, work.passages)
+                else:
+                    work.unread.append("It has no up-to-date result, so its code was not read.")
+                self._add_answers(
+                    work, self._answers_in(work, notebook_folder(book.out, student.id))
+                )
+                yield work
+
+    def reference(self) -> ComparedWork:
+        """The marking guide stands for its written answers."""
+        work = ComparedWork(REFERENCE, "the reference", REFERENCE)
+        sources = self.assignment.reference_sources()
+        self.add_code(work, {name: importlib.util.decode_source(s) for name, s in sources.items()})
+        guide = read_guide(self.assignment)
+        self._add_answers(work, {name: guide.get(name, "") for name in self._written})
+        return work
+
+    def given(self) -> Iterator[Passage]:
+        """All that every student was handed: stubs, helpers, the handout and the lab."""
+        public, datasets = self.assignment.public, self.assignment.root / "datasets"
+        prose = [_text(path) for path in public.glob("*.md")]
+        code = [*make_stubs(self.assignment).values()]
+        code += [_text(p) for folder in (public, datasets, TEMPLATES) for p in folder.rglob("*.py")]
+        code += [t.content for text in prose for t in MarkdownIt().parse(text) if t.type == "fence"]
+        for text in code:
+            yield from code_passages("", parse_leniently(text)[0], self._functions, self._modules)
+        for text in (*prose, *make_stubs(self.assignment).values()):
+            yield answer_passage("", text)
+
+    def add_code(self, work: ComparedWork, sources: Mapping[str, str]) -> None:
+        modules = self._modules | {file.partition("/")[0].removesuffix(".py") for file in sources}
+        room, too_long = MAX_CHARACTERS, []
+        # The answer modules go first, so that a large helper cannot crowd them out.
+        for file in sorted(sources, key=lambda n: (n[:-3] not in self.assignment.modules, n)):
+            text = work.sources[file] = sources[file][: min(room, MAX_FILE_CHARACTERS)]
+            room -= len(text)
+            statements, lost = parse_leniently(text)
+            work.passages += code_passages(file, statements, self._functions, modules)
+            work.fenced |= BEGIN in sources[file]
+            if text != sources[file]:
+                too_long.append(file)
+            elif lost:
+                work.unread.append(f"Part of {file} cannot be read as Python.")
+        if too_long:
+            others = f" and {len(too_long) - 1} more" if too_long[1:] else ""
+            work.unread.append(f"It is too long to read to the end: {too_long[0]}{others}.")
+
+    def _answers_in(self, work: ComparedWork, folder: Path) -> dict[str, str]:
+        found: dict[str, list[str]] = {name: [] for name in self._written}
+        for path in sorted(filter(Path.is_file, folder.rglob("*"))) if found else []:
+            answers = read_answers(self._cells, {"": path.read_bytes()})
+            # A damaged notebook gives the same bracketed note in place of each answer.
+            if all(text.startswith("[ ") for text in answers.values()):
+                work.unread.append("A notebook cannot be read.")
+                continue
+            for name, texts in found.items():
+                texts.append(answers[answer_id(name)])
+        return {name: "\n\n".join(dict.fromkeys(texts)).strip() for name, texts in found.items()}
+
+    def _add_answers(self, work: ComparedWork, answers: dict[str, str]) -> None:
+        work.answers = {name: text for name, text in answers.items() if text}
+        work.passages += [answer_passage(name, text) for name, text in work.answers.items()]
+
+
+def _wrong_outputs(result: Result, code: list[Passage]) -> list[Passage]:
+    """Exceptions are left out, since their fingerprint holds only their type."""
+    functions = {f"{passage.file[:-3]}.{passage.title}": passage for passage in code}
+    outputs: dict[str, Passage] = {}
+    for finding in result.findings:
+        function = functions.get(finding.question)
+        attempted = not function or len(set(function.traits)) >= MIN_TRAITS_OF_AN_ATTEMPT
+        if finding.kind == "wrong" and finding.fingerprint and attempted:
+            outputs.setdefault(finding.question, output_passage(finding, function))
+    return list(outputs.values())
+
+
+_text = functools.partial(Path.read_text, encoding="utf-8-sig", errors="replace")
