@@ -114,6 +114,13 @@ def rewrite(trees: Trees, fixed: Collection[str], rng: random.Random) -> None:
             block[at:at] = ast.parse(f"{name.id} = {ast.unparse(part)}").body
 
 
+def edit(trees: Trees, fixed: Collection[str], rng: random.Random) -> None:
+    """Change one live statement in five, in a way that the comparison does not undo."""
+    for node in _nodes(trees):
+        if isinstance(node, ast.Assign | ast.Return) and node.value and rng.random() < 0.2:
+            node.value = ast.parse(f"[({ast.unparse(node.value)})][0]", mode="eval").body
+
+
 def grafted(
     host: Files, source: Files, functions: Collection[str], fixed: Collection[str]
 ) -> Files:

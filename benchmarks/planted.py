@@ -11,6 +11,7 @@ from benchmarks.disguises import (
     Files,
     add_dead_lines,
     disguised,
+    edit,
     grafted,
     rename,
     reorder,
@@ -29,6 +30,7 @@ WHOLE_COPIES: dict[str, list[Disguise]] = {
     "dead lines": [add_dead_lines],
     "all of these": EVERY_STEP,
     "rewritten too": [rewrite, *EVERY_STEP],
+    "edited too": [edit, *EVERY_STEP],
 }
 RING = 4
 # For each author, their right solution and then its faulty versions.

@@ -52,8 +52,15 @@ def traits(source):
     return {trait for p in read("a", {"cost.py": source}).passages for trait in p.traits.tolist()}
 
 
-def test_an_honest_class_has_no_pair():
-    assert listed({}) == []
+@pytest.mark.parametrize("name", HARD)
+def test_an_honest_class_has_no_pair(name):
+    reader = WorkReader(bundled_course().assignment(name))
+    works = []
+    for author, (files, *_) in bundled_authors(reader.assignment).items():
+        works.append(ComparedWork(author, author, author))
+        reader.add_code(works[-1], files)
+    index = RarityIndex([*works, reader.reference()], reader.given())
+    assert names(find_pairs(index, len(works))) == []
 
 
 @pytest.mark.parametrize("kind", WHOLE_COPIES)

@@ -28,7 +28,7 @@ ANSWER = (
 )
 OTHER_ANSWER = (
     "Without scaling the cost is a long narrow valley, so a rate that is safe for area is far too "
-    "small for the other column. After scaling the contours are round, and one rate will do for both."
+    "small for the other column. After scaling the contours are round, and one rate will do."
 )
 ODD_METRICS = [
     "def mse(a, b): return float(np.mean((a - b) ** 2 + np.abs(a)))\n"

@@ -56,7 +56,7 @@ def code_passages(
     reader.block(loose)
     if reader.traits:
         lines = sorted({line for statement in loose for line in _lines(statement)})
-        yield new_passage("code", f"the top of {file}", reader.traits, file, lines)
+        yield new_passage("code", f"{file}, outside functions", reader.traits, file, lines)
     for statement in statements:
         if isinstance(statement, _DEFINITIONS):
             lines = sorted(_lines(statement))

@@ -1,6 +1,6 @@
 """Weighs what two works share by how rare it is. docs/similarity.md explains the numbers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,16 +14,23 @@ Floats = NDArray[np.float32]
 
 
 class Worth(NamedTuple):
-    by_chance: float  # the weight of traits that a passage may share and still count for nothing
-    strength: float  # of each unit of weight beyond that. A pair is listed from a strength of 1.
+    """A passage's strength in another work is (shared - penalty * lacking - by_chance) * scale."""
+
+    penalty: float  # what the other work adds, such as padding, costs nothing
+    by_chance: float
+    scale: float  # a pair is listed from a strength of 1
 
 
 WORTH: dict[Kind, Worth] = {
-    "code": Worth(8, 1 / 30),
-    "answer": Worth(8, 1 / 10),
-    "output": Worth(0, 0.4),
-    "pitfall": Worth(0, 0.04),  # it has a name because honest students make it
+    "code": Worth(3, 7, 1 / 25),
+    "answer": Worth(1, 8, 1 / 10),
+    "output": Worth(0, 0, 0.4),
+    "pitfall": Worth(0, 0, 0.04),  # it has a name because honest students make it
 }
+# Honest students do now and then write one function alike, so the strongest loses this share.
+COINCIDENCE = 0.5
+# Another work is said to have a match too if it has this share of its weight.
+NEARLY_AS_ALIKE = 0.8
 # Works with this many traits of code that share this much of it count as one in the class.
 # Otherwise a large ring would make its own code look common.
 TWIN_TRAITS, TWIN_SHARE = 150, 0.8
@@ -35,9 +42,8 @@ class Overlap(NamedTuple):
     """One passage, as found in another work."""
 
     passage: Passage
-    strength: float
     share: float  # of the passage's weight
-    others: int  # how many more works hold it at least half as strongly
+    others: int  # how many works beyond the pair and their partners have it too
 
 
 class RarityIndex:
@@ -64,39 +70,36 @@ class RarityIndex:
 
     def strengths(self, source: int) -> Floats:
         """How strongly each work holds the passages of `source`. Partners hold none."""
-        return self._found(source)[1].sum(axis=0)
+        passages, strength, _ = self._found(source)
+        code = [row for row, passage in enumerate(passages) if passage.kind == "code"]
+        return strength.sum(axis=0) - COINCIDENCE * strength[code].max(axis=0, initial=0)
 
-    def overlaps(self, source: int, targets: Iterable[int]) -> list[list[Overlap]]:
+    def overlaps(self, source: int, targets: Iterable[int]) -> Iterator[list[Overlap]]:
         """For each target, the passages of `source` that count, strongest first."""
         passages, strength, share = self._found(source)
-        found = []
         for target in targets:
             rows = np.flatnonzero(strength[:, target])
             rows = rows[np.argsort(-strength[rows, target], kind="stable")]
-            outsiders = self.teams != self.teams[target]
-            others = ((strength[rows] >= strength[rows, target, None] / 2) & outsiders).sum(axis=1)
-            columns = rows, strength[rows, target], share[rows, target], others
-            found.append(
-                [
-                    Overlap(passages[row], *rest)
-                    for row, *rest in zip(*(c.tolist() for c in columns), strict=True)
-                ]
-            )
-        return found
+            as_alike = share[rows] >= NEARLY_AS_ALIKE * share[rows, target, None]
+            others = (as_alike & (self.teams != self.teams[target])).sum(axis=1)
+            yield [
+                Overlap(passages[row], float(share[row, target]), int(count))
+                for row, count in zip(rows, others, strict=True)
+            ]
 
     def _found(self, source: int) -> tuple[list[Passage], Floats, Floats]:
         """The passages that could count, and their strength and share in every work."""
         passages = self.works[source].passages
         weights = self._weights[self._starts[source] : self._starts[source + 1]]
-        worth = np.array([WORTH[passage.kind] for passage in passages], np.float32).reshape(-1, 2)
-        total = weights.sum(axis=1)
-        rows = np.flatnonzero(total > worth[:, 0])
+        totals = weights.sum(axis=1)
+        rows = np.flatnonzero(totals > [WORTH[passage.kind].by_chance for passage in passages])
+        passages, total = [passages[row] for row in rows], totals[rows, None]
+        worth = np.array([WORTH[passage.kind] for passage in passages], np.float32)
+        penalty, by_chance, scale = worth.T.reshape(3, -1, 1)
         shared = (weights[rows] @ self._holders).toarray()
         shared[:, self.teams == self.teams[source]] = 0
-        # What the other work lacks counts against a match. What it adds, such as padding, does not.
-        lacking = total[rows, None] - shared
-        strength = np.maximum(shared - lacking - worth[rows, :1], 0) * worth[rows, 1:]
-        return [passages[row] for row in rows], strength, shared / total[rows, None]
+        strength = np.maximum(shared - penalty * (total - shared) - by_chance, 0) * scale
+        return passages, strength, shared / total
 
     def _voices(self, code: "csr_array[np.float32]") -> Floats:
         """What each work counts for in the class. Twins and partners share one voice."""
