@@ -57,7 +57,7 @@ def graded(root: Path, assignment: Assignment, students: dict[str, Files]) -> Pa
 
 
 def authors_of(assignment: Assignment, folders: tuple[Path, ...]) -> Authors:
-    """The bundled ones, unless other solutions are given, each a folder of modules."""
+    """The bundled ones, and one more for each folder of modules."""
     return {
         f"author-{number}": [{path.name: path.read_text("utf-8") for path in folder.glob("*.py")}]
         for number, folder in enumerate(folders)
@@ -92,7 +92,7 @@ def copies(
             graded(folder, assignment, planted.students), least=ANY_STRENGTH
         ).pairs
         ours = {(pair.first.id, pair.second.id): pair.strength for pair in pairs}
-        rankings = {"ours": {"as it ships": ours}}
+        rankings = {"ours": {"ranked": ours}}
         if dolos:
             works = planted.students | {REFERENCE: as_files(assignment.reference_sources())}
             peers.write_joined(folder, works, make_stubs(assignment))
@@ -166,19 +166,25 @@ def nus(data_zip: str) -> None:
 @click.option("--size", default=3000)
 @click.pass_obj
 def scale(root: Path, size: int) -> None:
-    """Time and memory of the whole command, on three large classes made from one graded class."""
+    """Time and memory of the whole command, on large classes made from one graded class."""
     assignment, rng = bundled_course().assignment(LINEAR), random.Random(0)
     students = honest_class(bundled_authors(assignment), rng)
     small = graded(root / f"{LINEAR}-{len(students)}", assignment, students)
     styles = [versions[0] for versions in bundled_authors(assignment).values()]
     fixed = [question.partition(".")[2] for question in assignment.questions]
     pool = [disguised(style, EVERY_STEP, fixed, rng) for style in styles for _ in range(4)]
+    function = "def f(x):\n    return x * {0} + len(x) / {0} - abs(x[{0}]) ** {0}\n"
+    huge = {
+        file: "".join(function.format(rng.randrange(10**6)) for _ in range(8000)) + "(" * 500
+        for file in make_stubs(assignment)
+    }
     classes: dict[str, Callable[[], Files]] = {
         "each module from a random author": lambda: {
             f: rng.choice(pool)[f] for f in make_stubs(assignment)
         },
         "rings of about 100": lambda: rng.choice(pool),
         "all the same": lambda: pool[0],
+        "one in 100 is huge": lambda: rng.choice(pool) if rng.random() > 0.01 else huge,
     }
     for title, draw in classes.items():
         out = root / "large"

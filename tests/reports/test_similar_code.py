@@ -5,7 +5,9 @@ import random
 import pytest
 
 from autograder.course import bundled_course
+from autograder.course.stubs import make_stubs
 from autograder.files import read_files
+from autograder.release.lab_notebook import lab_cells
 from autograder.reports.similarity.pairs import MAX_PAIRS_A_STUDENT, find_pairs
 from autograder.reports.similarity.scoring import RarityIndex
 from autograder.reports.similarity.side_by_side import sides
@@ -120,6 +122,17 @@ def test_a_fence_is_enough_however_little_it_holds():
 def test_what_the_course_handed_out_counts_for_nothing():
     handed_out = {n: s.decode() for n, s in read_files(LINEAR.public).items() if n.endswith(".py")}
     assert listed({"a": handed_out, "b": handed_out}) == []
+
+
+def test_the_labs_cells_and_the_stubs_examples_pasted_into_a_module_count_for_nothing():
+    cells = [cell["source"] for cell in lab_cells(LINEAR)[2:] if cell["cell_type"] == "code"]
+    lab = "\n".join(cell for cell in cells if not cell.startswith("check("))
+    files = {"experiment.py": lab}
+    for name, stub in make_stubs(LINEAR).items():
+        examples = [line.strip()[4:] for line in stub.split("\n") if ">>> " in line]
+        files.setdefault(name, "\n".join([stub, *examples]))
+    assert sum(len(passage.traits) for passage in read("a", files).passages) > 1000
+    assert listed({"a": files, "b": files}) == []
 
 
 def test_the_obvious_one_liners_count_for_nothing():

@@ -16,8 +16,8 @@ import numpy as np
 
 from autograder.reports.similarity.passages import Passage, code_of, new_passage
 
-# Hashes of an expression: as it is written, with every variable alike; then of its operation
-# alone, and with one and with two levels of the operations that feed it.
+# Four hashes of an expression. The first is of its form as written, with every variable alike.
+# The others are of its operation with none, one and two levels of the operations that feed it.
 Value = tuple[int, ...]
 
 _code = functools.lru_cache(maxsize=4096)(code_of)
@@ -113,11 +113,9 @@ class _TraitReader:
                 return self.assignment([node.target], value)
             case ast.AnnAssign(target, _, ast.expr() as assigned):
                 return self.assignment([target], self.value(assigned))
-            case (
-                ast.Expr(ast.Constant() | ast.Call(ast.Name("print")))
-                | ast.Pass()
-                | ast.AnnAssign()
-            ):
+            case ast.Pass() | ast.AnnAssign():
+                pass
+            case ast.Expr(ast.Constant() | ast.Call(ast.Name("print"))):
                 pass
             case ast.If(ast.Compare(ast.Name("__name__"))):
                 pass  # trials of the code, which often come from the handout
@@ -256,13 +254,10 @@ class _TraitReader:
 
     @contextlib.contextmanager
     def inner_scope(self, parameters: ast.arguments | None = None) -> Iterator[None]:
-        named = (
-            parameters.posonlyargs + parameters.args + parameters.kwonlyargs if parameters else []
-        )
-        outer = self.scope
-        self.scope = outer.new_child(
-            {p.arg: _leaf(f"parameter {at}") for at, p in enumerate(named)}
-        )
+        outer, self.scope = self.scope, self.scope.new_child()
+        if parameters:
+            named = parameters.posonlyargs + parameters.args + parameters.kwonlyargs
+            self.scope.update({p.arg: _leaf(f"parameter {at}") for at, p in enumerate(named)})
         try:
             yield
         finally:

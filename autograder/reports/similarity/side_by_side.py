@@ -30,14 +30,10 @@ class Side(NamedTuple):
 def sides(pair: SimilarPair, passage: Passage) -> list[Side]:
     """The first work's side, then the second's."""
     owner, other = (pair.first, pair.second)[:: 1 if pair.measured_on_first else -1]
-    counterpart = max(other.passages, key=lambda one: _likeness(passage, one))
+    traits = set(passage.traits.tolist())
+    counterpart = max(other.passages, key=lambda one: len(traits.intersection(one.traits.tolist())))
     both = [_side(owner, passage, counterpart), _side(other, counterpart, passage)]
     return both if pair.measured_on_first else both[::-1]
-
-
-def _likeness(passage: Passage, other: Passage) -> tuple[int, bool]:
-    shared = set(passage.traits.tolist()).intersection(other.traits.tolist())
-    return len(shared), other.title == passage.title
 
 
 def _side(work: ComparedWork, passage: Passage, other: Passage) -> Side:

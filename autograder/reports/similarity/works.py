@@ -1,7 +1,7 @@
 """Reads what is compared: the submissions in an output folder, the reference, and given text."""
 
-import functools
 import importlib.util
+import re
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -25,6 +25,7 @@ MAX_FILE_CHARACTERS = 60_000
 MAX_CHARACTERS = 240_000  # of one submission
 # A shorter function is a placeholder such as `return 0`, and those agree by chance.
 MIN_TRAITS_OF_AN_ATTEMPT = 7
+_DOCTEST = re.compile(r"(?m)^ *>>> (.*)")
 
 
 @dataclass(eq=False)
@@ -62,19 +63,16 @@ class WorkReader:
     def students(self, book: Gradebook, term: str = "") -> Iterator[ComparedWork]:
         """`term` is put before the ids and names of an earlier class."""
         for student in book.students:
-            if student.entry and not student.left_out:
-                work = ComparedWork(
-                    term + student.id, term + student.name, (term, team_of(student))
-                )
-                if result := book.result(student):
-                    self.add_code(work, result.sources)
-                    work.passages += _wrong_outputs(result, work.passages)
-                else:
-                    work.unread.append("It has no up-to-date result, so its code was not read.")
-                self._add_answers(
-                    work, self._answers_in(work, notebook_folder(book.out, student.id))
-                )
-                yield work
+            if student.entry is None or student.left_out:
+                continue
+            work = ComparedWork(term + student.id, term + student.name, (term, team_of(student)))
+            if result := book.result(student):
+                self.add_code(work, result.sources)
+                work.passages += _wrong_outputs(result, work.passages)
+            else:
+                work.unread.append("It has no up-to-date result, so its code was not read.")
+            self._add_answers(work, self._answers_in(work, notebook_folder(book.out, student.id)))
+            yield work
 
     def reference(self) -> ComparedWork:
         """The marking guide stands for its written answers."""
@@ -88,13 +86,15 @@ class WorkReader:
     def given(self) -> Iterator[Passage]:
         """All that every student was handed: stubs, helpers, the handout and the lab."""
         public, datasets = self.assignment.public, self.assignment.root / "datasets"
-        prose = [_text(path) for path in public.glob("*.md")]
-        code = [*make_stubs(self.assignment).values()]
-        code += [_text(p) for folder in (public, datasets, TEMPLATES) for p in folder.rglob("*.py")]
-        code += [t.content for text in prose for t in MarkdownIt().parse(text) if t.type == "fence"]
+        prose, stubs = [_text(p) for p in public.glob("*.md")], make_stubs(self.assignment).values()
+        code = [_text(p) for folder in (public, datasets, TEMPLATES) for p in folder.rglob("*.py")]
+        code += ["\n".join([stub, *_DOCTEST.findall(stub)]) for stub in stubs]
+        for text in prose:
+            blocks = [t.content for t in MarkdownIt().parse(text) if t.info.startswith("py")]
+            code += [*blocks, "".join(blocks)]  # pasted together, they feed each other
         for text in code:
             yield from code_passages("", parse_leniently(text)[0], self._functions, self._modules)
-        for text in (*prose, *make_stubs(self.assignment).values()):
+        for text in (*prose, *stubs):
             yield answer_passage("", text)
 
     def add_code(self, work: ComparedWork, sources: Mapping[str, str]) -> None:
@@ -144,4 +144,5 @@ def _wrong_outputs(result: Result, code: list[Passage]) -> list[Passage]:
     return list(outputs.values())
 
 
-_text = functools.partial(Path.read_text, encoding="utf-8-sig", errors="replace")
+def _text(path: Path) -> str:
+    return path.read_text(encoding="utf-8-sig", errors="replace")
