@@ -13,6 +13,7 @@ from autograder.reports.similarity.scoring import RarityIndex
 from autograder.reports.similarity.side_by_side import sides
 from autograder.reports.similarity.works import (
     MAX_CHARACTERS,
+    MAX_PASSAGES,
     REFERENCE,
     ComparedWork,
     WorkReader,
@@ -207,6 +208,12 @@ def test_a_huge_submission_is_cut_short_and_says_so():
     (pair,) = listed({"copy": STYLES[SOURCE] | helpers})
     assert sum(map(len, pair.second.sources.values())) == MAX_CHARACTERS
     assert pair.second.unread == ["It is too long to read to the end: a0.py and 19 more."]
+
+
+def test_of_very_many_functions_the_longest_are_compared():
+    (pair,) = listed({"copy": STYLES[SOURCE] | {"a.py": "def f(x): return -x\n" * 1000}})
+    assert len(pair.second.passages) == MAX_PASSAGES
+    assert pair.second.unread == [f"Only its {MAX_PASSAGES} longest definitions were compared."]
 
 
 def test_a_class_with_no_code_has_no_pair():

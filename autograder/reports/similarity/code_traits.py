@@ -65,13 +65,16 @@ def code_passages(
 
 def _lines(node: ast.stmt) -> set[int]:
     """Without its docstring, which is mostly the stub's."""
-    lines = set(range(node.lineno, (node.end_lineno or node.lineno) + 1))
     match node:
         case ast.Expr(ast.Constant()):
             return set()
         case ast.FunctionDef(body=[ast.Expr(ast.Constant()) as text, following, *_]):
-            return lines - set(range(max(text.lineno, node.lineno + 1), following.lineno))
-    return lines
+            return _span(node) - (_span(text) - {node.lineno, following.lineno})
+    return _span(node)
+
+
+def _span(node: ast.stmt) -> set[int]:
+    return set(range(node.lineno, (node.end_lineno or node.lineno) + 1))
 
 
 class _TraitReader:

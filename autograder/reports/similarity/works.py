@@ -1,5 +1,6 @@
 """Reads what is compared: the submissions in an output folder, the reference, and given text."""
 
+import heapq
 import importlib.util
 import re
 from collections.abc import Hashable, Iterator, Mapping
@@ -23,6 +24,7 @@ from autograder.reports.similarity.passages import Passage, answer_passage, outp
 REFERENCE = "(reference)"
 MAX_FILE_CHARACTERS = 60_000
 MAX_CHARACTERS = 240_000  # of one submission
+MAX_PASSAGES = 200  # of code in one submission, since each is compared with the whole class
 # A shorter function is a placeholder such as `return 0`, and those agree by chance.
 MIN_TRAITS_OF_AN_ATTEMPT = 7
 _DOCTEST = re.compile(r"(?m)^ *>>> (.*)")
@@ -111,6 +113,9 @@ class WorkReader:
                 too_long.append(file)
             elif lost:
                 work.unread.append(f"Part of {file} cannot be read as Python.")
+        if len(work.passages) > MAX_PASSAGES:
+            work.passages = heapq.nlargest(MAX_PASSAGES, work.passages, lambda p: len(p.traits))
+            work.unread.append(f"Only its {MAX_PASSAGES} longest definitions were compared.")
         if too_long:
             others = f" and {len(too_long) - 1} more" if too_long[1:] else ""
             work.unread.append(f"It is too long to read to the end: {too_long[0]}{others}.")
