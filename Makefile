@@ -11,6 +11,7 @@ test: .venv/test
 
 benchmark: .venv/benchmark
 	for part in peers commands scale tree; do $(BIN)/python -m benchmarks.speed $$part || exit 1; done
+	for name in linear_regression regression_tree; do $(BIN)/python -m benchmarks.similarity copies $$name || exit 1; done
 
 # Assignments share module names, so mypy takes one at a time.
 lint: .venv/lint

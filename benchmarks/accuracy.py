@@ -12,7 +12,7 @@ from autograder.grading.grader import Grader, open_grader
 from autograder.grading.results import Result
 from autograder.intake.made_up import Label, class_files, read_made_up
 
-TARGETS = {"fair": 1.0, "caught": 1.0, "contained": 0.95, "named": 0.90, "precise": 0.97}
+TARGETS = {"fair": 1.0, "caught": 1.0, "contained": 0.99, "named": 0.90, "precise": 0.97}
 # Those who labelled the classes did not know of these ids, so naming one counts neither way.
 UNLABELLED = {None, "ignored-start", "keeps-state", "leaf-keys", "missed-branch"}
 UNLABELLED |= {"wrong-batches", "wrong-powers"}

@@ -13,6 +13,7 @@ from pygments.lexers.python import PythonLexer
 
 from autograder.checking.failure import Frame
 from autograder.grading.results import Result
+from autograder.student.syntax import top_level
 
 MAX_FUNCTIONS = 4
 MAX_LINES = 70
@@ -80,12 +81,9 @@ def _owned(result: Result, question: str) -> list[tuple[str, str]]:
 def _functions(source: str) -> dict[str, Definition]:
     if len(source) > MAX_PARSED_CHARACTERS:
         return {}
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # about the student's code, and not for our terminal
-            body = ast.parse(source).body
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return {}
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # about the student's code, and not for our terminal
+        body = list(top_level(source))
     functions = {}
     for node in body:
         if isinstance(node, ast.FunctionDef):
