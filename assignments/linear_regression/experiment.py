@@ -23,11 +23,14 @@ def run_experiment(
     iterations (at most 2,000). Leave y in its own units. Our tables are noisy, have no constant
     column, and when standardised converge in 1,000 iterations for any alpha from 0.03 to 0.3.
 
+    Each iteration subtracts the rate times the gradient of J, and nothing else: no mini-batches,
+    momentum or penalty, and no row is left out, not even an outlier. You may stop early.
+
     Returns a dict, which may hold other keys too:
         "theta"    the fitted parameters, for your scaled columns
-        "alpha"    the learning rate that you used
-        "history"  the training cost J after each iteration; the last is within 1% of the lowest
-                   J that is possible
+        "alpha"    the learning rate that you used; if it changes on the way, the first one
+        "history"  the training cost J after each iteration, with none left out, added or
+                   smoothed; the last is within 1% of the lowest J that is possible
         "y_pred"   the predictions for X[test_idx], in that order
         "rmse", "r2"  the scores of y_pred on the test rows
 

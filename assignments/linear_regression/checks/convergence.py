@@ -10,6 +10,7 @@ from .report import (
     NO_HISTORY,
     Fit,
     in_other_units,
+    may_be_a_later_rate,
     read_fit,
     same,
     starting_cost,
@@ -70,7 +71,19 @@ NO_INTERCEPT = Hint(
 )
 BEFORE_UPDATE = Hint("history-misaligned", "Is each cost recorded after its update?")
 RESTARTS = Hint("history-misaligned", "Does history hold one descent, or several joined together?")
-NOT_FULL_BATCH = Hint(None, "Full-batch descent never does. Does each step use every training row?")
+NOT_FULL_BATCH = Hint(
+    None, "Full-batch descent settles, and yours does not. Does each step use every training row?"
+)
+SOME_ROWS = Hint(
+    None,
+    "Your last cost is lower than any line's J on all the training rows. Do you leave some rows "
+    "out or change them, outliers for example, or is your cost something other than J?",
+)
+STALLED = Hint(
+    None,
+    "Your cost has levelled off above the lowest. Do you fit every training row as it is, with "
+    "no penalty, and record J itself?",
+)
 HEAD_START = Hint(
     "ignored-start", "Does your descent start from theta = 0, with y neither centred nor scaled?"
 )
@@ -93,7 +106,7 @@ def descends_from_zero(trial: Trial) -> None:
         raise Failure(
             "history starts with the cost at theta = 0.", BEFORE_UPDATE if moves else None
         )
-    if len(set(history)) == 1 and not same(history[0], _lowest(trial), 0.01):
+    if len(set(history)) == 1 and not same(history[0], lowest_cost(trial), 0.01):
         raise Failure("Your cost never changes.", NO_HISTORY if len(history) == 1 else None)
     _require_a_start_from_zero(trial, fit)
     # From zero, every step is in proportion to y.
@@ -103,7 +116,8 @@ def descends_from_zero(trial: Trial) -> None:
             return
     raise Failure(
         "Doubling y should make the first cost four times as large, and does not. Does your "
-        "descent start from theta = 0, with y in its own units?",
+        "descent start from theta = 0, with y in its own units, and is each step alpha times the "
+        "gradient (no Adam or clipping)?",
         expected=4 * history[0],
         actual=doubled.history[0],
     )
@@ -116,7 +130,8 @@ def _require_a_start_from_zero(trial: Trial, fit: Fit) -> None:
     # Columns that are not centred may leave less, and a larger rate may suit smaller ones.
     if fit.alpha < 1 and fit.history[0] < 0.9 * left_after_one_step:
         dearer = read_fit(trial, trial.probe(X, y + 1000, train_idx, test_idx))
-        if same(dearer.history[0], fit.history[0], 1e-6):
+        unmoved = same(dearer.history[0], fit.history[0], 1e-6)
+        if unmoved and not may_be_a_later_rate(trial, fit.alpha):
             seen = "With 1000 added to every price, your first cost stays as it was."
             raise Failure(seen, NO_HISTORY if len(fit.history) == 1 else HEAD_START)
 
@@ -126,13 +141,13 @@ def descends_steadily(trial: Trial) -> None:
     if history.min() < history[0] / 2 and np.isclose(history[2:], history[0], 1e-9, 0).any():
         raise Failure("Your cost falls, and then jumps back to its first value.", RESTARTS)
     late = history[len(history) // 2 :]
-    if late.max() < 2 * _lowest(trial) and np.sum(np.diff(late) > 1e-6 * late[1:]) > 3:
+    if late.max() < 2 * lowest_cost(trial) and np.sum(np.diff(late) > 1e-6 * late[1:]) > 3:
         raise Failure("Near the minimum, your cost keeps going up and down.", NOT_FULL_BATCH)
 
 
 def converges(trial: Trial) -> None:
     fit = read_fit(trial, trial.actual)
-    last, lowest = fit.history[-1], _lowest(trial)
+    last, lowest = fit.history[-1], lowest_cost(trial)
     if same(fit.history[0], lowest, 0.01):
         _require_a_start_from_zero(trial, fit)  # a closed form is no descent
     if not abs(last - lowest) <= 0.01 * lowest:
@@ -143,13 +158,13 @@ def converges(trial: Trial) -> None:
         raise Failure(seen, _cause(trial, fit), expected=lowest, actual=last)
 
 
-def _lowest(trial: Trial) -> float:
+def lowest_cost(trial: Trial) -> float:
     return trial.reference("oracle.best_fit", *trial.args)[0]
 
 
 def _cause(trial: Trial, fit: Fit) -> Hint | None:
     _, y, train_idx, _ = trial.args
-    history, start, lowest = fit.history, starting_cost(trial), _lowest(trial)
+    history, start, lowest = fit.history, starting_cost(trial), lowest_cost(trial)
     if np.isnan(history[0]):  # too soon for an overflow: something was divided by zero
         return NO_INTERCEPT
     if (
@@ -165,14 +180,21 @@ def _cause(trial: Trial, fit: Fit) -> Hint | None:
     steps = np.diff(history[:6])
     if len(steps) == 5 and steps.all() and same(np.diff(steps)[1:], np.diff(steps)[:-1], 1e-7):
         return STALE if abs(np.diff(steps)[0]) > 1e-6 * start else SLOW
-    if not history[-1] <= 1.001 * history.min() or history[-1] > 1.001 * start >= history[0] / 1.5:
+    # A fit to other rows or with a penalty may pass the lowest J and settle above it.
+    settled = len(history) > 1 and history[-1] < start / 2 and same(history[-2], history[-1], 1e-6)
+    rises = not history[-1] <= 1.001 * history.min() and not settled
+    if rises or history[-1] > 1.001 * start >= history[0] / 1.5:
         return _why_it_rises(trial, fit)
     if same(history[-1], lowest + y[train_idx].mean() ** 2 / 2, 0.005):
         return NO_INTERCEPT
     if _still_falling(history, lowest):
         return SLOW
     factors = 2, 0.5, len(train_idx), 2 * len(train_idx)
-    return OTHER_COST if any(same(history[-1], k * lowest, 0.002) for k in factors) else None
+    if any(same(history[-1], k * lowest, 0.002) for k in factors):
+        return OTHER_COST
+    if history[-1] < lowest:
+        return SOME_ROWS
+    return STALLED if settled else None
 
 
 def _scaling_fault(trial: Trial, fit: Fit) -> Hint | None:

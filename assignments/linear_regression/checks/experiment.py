@@ -1,13 +1,16 @@
+import functools
 import math
 
 import numpy as np
 
 from autograder.checking import Example, Failure, Hint, Question, Tolerance, Trial, floats
 from autograder.checking.compare import agree
+from autograder.checking.question import Check
 
-from .convergence import NO_INTERCEPT, converges, descends_from_zero, descends_steadily
+from .convergence import NO_INTERCEPT, converges, descends_from_zero, descends_steadily, lowest_cost
+from .honesty import ends_at_its_model, records_plain_descent
 from .leakage import keeps_test_rows_out, locates_the_leak
-from .report import Fit, in_other_units, read_fit, same, trains_alike
+from .report import Fit, in_other_units, prediction_slack, read_fit, same, trains_alike
 
 RAW_TEST_ROWS = Hint(
     "test-not-scaled",
@@ -31,19 +34,16 @@ SWAPPED = Hint("swapped-arguments", "R2 is not symmetric. Which comes first, tru
 def predicts(trial: Trial) -> None:
     _, _, train_idx, test_idx = trial.args
     fit = read_fit(trial, trial.actual)
-    lowest, best, reach = trial.reference("oracle.best_fit", *trial.args)
     if len(fit.y_pred) != len(test_idx):
         seen = f"y_pred has {len(fit.y_pred)} values, for {len(test_idx)} test rows."
         raise Failure(seen, TRAINING_ROWS if len(fit.y_pred) == len(train_idx) else None)
-    # A model can be only as far from the best one as its own cost admits.
-    excess = np.clip(np.nan_to_num(fit.history[-1] / lowest - 1), 0, 1) + 1e-6
-    slack = 1.01 * reach * math.sqrt(excess * lowest)
+    best, slack = prediction_slack(trial, fit)
     if (np.abs(fit.y_pred - best) <= slack).all():
         return
     hint = None
     if (np.abs(np.sort(fit.y_pred) - np.sort(best)) <= slack.max()).all():
         hint = SORTED_ROWS
-    elif excess < 0.011 and np.isfinite(fit.history[-1]):
+    elif -np.inf < fit.history[-1] < 1.011 * lowest_cost(trial):
         hint = _why_predictions_miss(trial, fit, best, slack.max())
     elif _predicts_on_raw_rows(trial, fit):
         hint = RAW_TEST_ROWS
@@ -110,6 +110,17 @@ def _explained(error: float, truth: np.ndarray) -> float:
     return 1 - (error / truth.std()) ** 2
 
 
+def with_several_features(check: Check) -> Check:
+    """Tables of one feature are there to be replayed. Probing them too would only take time."""
+
+    @functools.wraps(check)
+    def guarded(trial: Trial) -> None:
+        if trial.args[0].shape[1] > 1:
+            check(trial)
+
+    return guarded
+
+
 ROUGHLY = Tolerance(relative=1e-4)
 # Area in square feet, bedrooms, and age in years; prices in thousands. Descent finds this
 # table no harder than the hidden ones, so that whatever passes those passes here.
@@ -121,8 +132,8 @@ HOUSES = floats(
         [1800, 4, 10],
         [700, 3, 15],
         [1500, 5, 45],
-        [900, 4, 25],
-        [1700, 4, 55],
+        [900, 3, 25],
+        [1700, 5, 55],
         [1200, 4, 20],
         [2000, 4, 50],
         [1300, 2, 45],
@@ -130,18 +141,31 @@ HOUSES = floats(
     ]
 )
 PRICES = floats([291, 163, 357, 330, 122, 222, 158, 232, 164, 288, 156, 311])
+# With one feature, every step of a descent can be checked. The last training price is an outlier.
+AREAS = floats(
+    [900, 2400, 700, 1500, 2200, 1000, 1800, 800, 2300, 1200, 2000, 2500, 1600, 600, 2100]
+)
+AREA_PRICES = floats([158, 357, 122, 222, 291, 163, 290, 141, 311, 164, 288, 339, 840, 118, 296])
+ONE_FEATURE = Hint(None, "Here the table has one column, and one price is far from the others.")
 
 QUESTIONS = [
     Question(
         "experiment.run_experiment",
         "The whole experiment",
-        [Example(HOUSES, PRICES, np.array([5, 0, 8, 3, 6, 1, 7, 2]), np.array([10, 4, 11, 9]))],
         [
-            locates_the_leak,
-            keeps_test_rows_out,
-            converges,
-            descends_from_zero,
+            Example(HOUSES, PRICES, np.array([5, 0, 8, 3, 6, 1, 7, 2]), np.array([10, 4, 11, 9])),
+            Example(
+                AREAS[:, None], AREA_PRICES, np.arange(13), np.array([14, 13]), edge=ONE_FEATURE
+            ),
+        ],
+        [
+            with_several_features(locates_the_leak),
+            with_several_features(keeps_test_rows_out),
+            with_several_features(converges),
+            with_several_features(descends_from_zero),
             descends_steadily,
+            ends_at_its_model,
+            records_plain_descent,
             predicts,
             scores,
         ],

@@ -40,6 +40,13 @@ def starting_cost(trial: Trial) -> float:
     return float(y[train_idx].dot(y[train_idx])) / len(train_idx) / 2
 
 
+def prediction_slack(trial: Trial, fit: Fit) -> tuple[np.ndarray, np.ndarray]:
+    """The best line's predictions, and how far from them a model with this last cost can be."""
+    lowest, best, reach = trial.reference("oracle.best_fit", *trial.args)
+    excess = np.clip(np.nan_to_num(fit.history[-1] / lowest - 1), 0, 1) + 1e-6
+    return best, 1.01 * reach * np.sqrt(excess * lowest)
+
+
 def in_other_units(trial: Trial, factor: float | None = None) -> Fit:
     """The fit with every column multiplied by `factor`, or else each by a factor of its own."""
     X, *rest = trial.args
@@ -51,3 +58,16 @@ def trains_alike(trial: Trial, fit: Fit, other: Fit) -> bool:
     """Scaled features are the same in any units, and so are the first steps on them."""
     first, second = (starting_cost(trial) - run.history[:3] for run in (fit, other))
     return same(first, second, 1e-3) and same(fit.alpha, other.alpha, 1e-3)
+
+
+def may_be_a_later_rate(trial: Trial, alpha: float) -> bool:
+    """Whether alpha could be where a changing rate ended, long after the costs stopped showing it.
+
+    Such a rate is worked out, and so has many digits. Or it is cut whenever the cost rises, as
+    rounding makes it do at the minimum, and then depends on the last digits of y.
+    """
+    X, y, *split = trial.args
+    if 0 <= alpha < 1e-6 or (alpha > 0 and alpha != float(f"{alpha:.2g}")):
+        return True
+    probes = (trial.probe(X, y * unit, *split) for unit in (1.1, 1.3, 1.7, 0.9, 0.7, 0.3))
+    return any(not same(read_fit(trial, result).alpha, alpha) for result in probes)

@@ -54,7 +54,8 @@ def experiment(rng: np.random.Generator, n_train: int, n_test: int, n: int, stee
         X, y = mixed_units(rng, n_train + n_test)
         order = rng.permutation(len(y))
         X, train, test = X[:, :n], order[:n_train], order[n_train:]
-        if not np.ptp(X[train], axis=0).all():
+        # Robust scaling divides by the middle half's spread, which tied values can make 0.
+        if not np.median(np.abs(X[train] - np.median(X[train], axis=0)), axis=0).all():
             continue
         curvatures = np.linalg.eigvalsh(np.atleast_2d(np.corrcoef(X[train].T)))
         if curvatures[0] > 0.35 and steep < curvatures[-1] < 1.9:
@@ -63,3 +64,13 @@ def experiment(rng: np.random.Generator, n_train: int, n_test: int, n: int, stee
             y[test] = (best + rng.normal(16, 10, n_test)).round(1)
             if 0.02 < 2 * lowest / y[train].var() < 0.3 and (y[test] - best).mean() > 12:
                 return X, y, train, test
+
+
+def with_outliers(rng: np.random.Generator, n_train: int, n_test: int) -> Split:
+    """One feature. Every usual rule for outliers would drop the first two training rows."""
+    X, y, train, test = experiment(rng, n_train, n_test, 1, steep=0)
+    mansion, overpriced = train[:2]
+    X[mansion], y[mansion] = rng.integers(3950, 4050), rng.integers(5200, 5600) / 10
+    y[overpriced] = rng.integers(6000, 6500) / 10
+    y[test] += 300  # so far off that R2 is negative
+    return X, y, train, test

@@ -1,46 +1,58 @@
 import numpy as np
 import pytest
 
-from tables import experiment
+from autograder.checking.failure import TimedOut
+from tables import experiment, with_outliers
 
 points = pytest.mark.points
 QUESTION = "experiment.run_experiment"
+LONG = 260  # rows, so that batches of up to 256 differ from the full batch
 
 
 @pytest.fixture(scope="session")
 def tables(seed):
     rng = np.random.default_rng([seed, 6])
-    # Small, since these calls are most of the time that grading takes. The second has more rows
-    # than a usual mini-batch.
-    return experiment(rng, 11, 6, 3, steep=1.75), experiment(rng, 34, 4, 1, steep=0)
+    # Few, since these calls are most of the time that grading takes. The long one has only one
+    # feature, so that its descent can be replayed.
+    return experiment(rng, 11, 6, 3, steep=1.75), with_outliers(rng, LONG, 4)
+
+
+def check_both(student, tables, only):
+    wide, (X, y, train, test) = tables
+    check = student.experiment.run_experiment.check
+    check(*wide, only=only)
+    try:
+        check(X, y, train, test, only=only)
+    except TimedOut:
+        # Slow loops are right too, so they are judged on a part of the long table.
+        check(X, y, train[:34], test, only=only)
 
 
 @points(QUESTION, 2)
 def test_descends(student, tables):
     """It runs full-batch gradient descent from zero, and records the cost after each iteration."""
     student.experiment.run_experiment.check(*tables[0], only="descends_from_zero")
-    student.experiment.run_experiment.check(*tables[1], only="descends_steadily")
+    check_both(student, tables, ["descends_steadily", "records_plain_descent"])
 
 
 @points(QUESTION, 5)
 def test_converges(student, tables):
-    """The descent ends within 1% of the lowest cost."""
-    for table in tables:
-        student.experiment.run_experiment.check(*table, only="converges")
+    """The descent ends within 1% of the lowest cost, on all the training rows."""
+    # Outliers slow a scaling by the range, so the long table need not be brought within 1%.
+    student.experiment.run_experiment.check(*tables[0], only="converges")
+    check_both(student, tables, "ends_at_its_model")
 
 
 @points(QUESTION, 3)
 def test_predicts(student, tables):
     """The predictions are those of the fitted model, in the order of test_idx."""
-    for table in tables:
-        student.experiment.run_experiment.check(*table, only="predicts")
+    check_both(student, tables, "predicts")
 
 
 @points(QUESTION, 2, edge=True)
 def test_scores(student, tables):
     """rmse and r2 are the scores of those predictions on the test rows."""
-    for table in tables:
-        student.experiment.run_experiment.check(*table, only="scores")
+    check_both(student, tables, "scores")
 
 
 @points(QUESTION, 5, edge=True)
