@@ -26,7 +26,8 @@ def fit_scaler(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
         std[j] = square root of ((sum over rows of (X[i, j] - mean[j])^2) / m)
 
-    A constant column, in which all values are equal, gets std = 1.
+    A constant column, in which all values are equal, gets std = 1. Values that are only close
+    are not equal.
 
     X: (m, n).  Returns: two arrays of shape (n,).
 

@@ -12,6 +12,11 @@ CONSTANT = Hint(
     "Here all of y_true is one value, so there is no variation to divide by. What does the "
     "docstring ask for then, with a perfect prediction and with any other?",
 )
+NEARLY_CONSTANT = Hint(
+    None,
+    "Here y_true varies very little, but it is not constant. Do you test whether its values are "
+    "equal, or only whether they are close?",
+)
 
 QUESTIONS = [
     *(Question(f"metrics.{name}", TOPIC, PAIRS) for name in ("mse", "rmse", "mae")),
@@ -24,6 +29,7 @@ QUESTIONS = [
                 Example(floats([2, 2, 2]), floats(y_pred), edge=CONSTANT)
                 for y_pred in ([2, 2, 2], [1, 2, 3], [2, 2, 2.5], [4, 4, 4])
             ),
+            Example(floats([16, 16 + 2**-13]), floats([16, 16]), edge=NEARLY_CONSTANT),
         ],
     ),
 ]

@@ -25,6 +25,11 @@ NO_SPREAD = Hint(
     "Here a column is constant, so its deviation is 0, and scaling would divide by it. What does "
     "the docstring ask for, for that column alone?",
 )
+TINY_SPREAD = Hint(
+    None,
+    "Here a column varies very little, but it is not constant. Do you test whether its values "
+    "are equal, or only whether they are close?",
+)
 FEW_TEST_ROWS = Hint(None, "Here the test part can be empty. What does a slice up to -0 hold?")
 
 
@@ -119,6 +124,7 @@ QUESTIONS = [
             Example(floats([[1, 7], [5, 7]]), edge=NO_SPREAD),
             Example(floats([[0, 1, 2, 5], [0, 4, 2, 0.5], [0, 1, 2, 1]]), edge=NO_SPREAD),
             Example(floats([[3, 4]]), edge=NO_SPREAD),
+            Example(floats([[0, 1], [8e-9, 4]]), edge=TINY_SPREAD),
         ],
         [means, deviations],
     ),

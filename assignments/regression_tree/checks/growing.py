@@ -169,6 +169,7 @@ QUESTIONS = [
             Example(*FOURTEEN, 5, 8, 2, edge=STOPPING),
             Example(*FOURTEEN, edge=STOPPING),
             Example(floats([[1], [2], [3], [4]]), floats([5, 5, 5, 9]), 3, 2, 1, edge=STOPPING),
+            Example(floats([[1], [2], [3]]), floats([1, 16, 16 + 2**-13]), 3, 2, 1, edge=STOPPING),
             Example(floats([[1], [1], [2], [2]]), floats([0, 4, 4, 0]), 3, 2, 1, edge=FORK_AGAIN),
             Example(floats([[1], [1], [1], [2]]), floats([1, 2, 6, 9]), 3, 2, 1, edge=STOPPING),
         ],

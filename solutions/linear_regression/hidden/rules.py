@@ -9,11 +9,14 @@ from oracle import best_fit, final_costs
 
 MAX_CONDITION = 1e5
 PROMISED_RATES = [0.03, 0.3]
+# A guard against rounding, of up to 1e-9, must not take a real spread for none. fit_scaler
+# would put it on the deviation, and r2 on the variance.
+LEAST_DEVIATION = {"preprocessing.fit_scaler": 3e-9, "metrics.r2": 3e-9**0.5}
 
 
 def violations(question: str, args: Sequence[Any]) -> Iterator[str]:
-    if question in ("preprocessing.fit_scaler", "metrics.r2"):
-        yield from _exact_constants(args[0].reshape(len(args[0]), -1))
+    if question in LEAST_DEVIATION:
+        yield from _exact_constants(args[0].reshape(len(args[0]), -1), LEAST_DEVIATION[question])
     if question.startswith("normal_eq."):
         yield from _well_conditioned(args[0])
     if question == "gradient_descent.choose_learning_rate":
@@ -25,12 +28,16 @@ def violations(question: str, args: Sequence[Any]) -> Iterator[str]:
         yield from _converges_as_promised(*args)
 
 
-def _exact_constants(table: np.ndarray) -> Iterator[str]:
+def _exact_constants(table: np.ndarray, least_deviation: float) -> Iterator[str]:
     for column in table.T:
         if np.ptp(column) == 0 and column[0] * 1024 != round(column[0] * 1024):
             yield f"the constant {column[0]} is not exactly representable."
-        if np.ptp(column) > 0 and column.std() < 1e-5 * max(1, abs(column.mean())):
+        if np.ptp(column) == 0:
+            continue
+        if column.std() < least_deviation:
             yield "a column is so nearly constant that a fair tolerance would call it constant."
+        if abs(np.mean(column**2) - column.mean() ** 2 - column.var()) > 1e-9 * column.var():
+            yield "a column is so far from zero that a variance from running sums loses digits."
 
 
 def _well_conditioned(X: np.ndarray) -> Iterator[str]:

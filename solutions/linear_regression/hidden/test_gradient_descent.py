@@ -9,6 +9,12 @@ MINIBATCH = "gradient_descent.minibatch_gradient_descent"
 CHOOSE = "gradient_descent.choose_learning_rate"
 
 
+def long_and_small(rng):
+    """More rows than a usual mini-batch, and costs so small that rounding them shows."""
+    X, y, theta = problem(rng, 80, 2)
+    return X, y / 500, theta / 500
+
+
 @pytest.fixture(scope="session")
 def short_runs(seed):
     rng = np.random.default_rng([seed, 1])
@@ -18,6 +24,7 @@ def short_runs(seed):
         (*problem(rng, 14, 3), 0.07, 6),
         (*problem(rng, 5, 5), 0.02, 3),
         (X, y, np.zeros(5), 2e-7, 4),
+        (*long_and_small(rng), 0.1, 2),
     ]
 
 
@@ -57,6 +64,7 @@ def even_batches(seed):
     return [
         (*problem(rng, 12, 4), 0.06, 3, 4, int(rng.integers(100, 1000))),
         (*problem(rng, 10, 3), 0.04, 2, 2, int(rng.integers(100, 1000))),
+        (*long_and_small(rng), 0.1, 2, 40, int(rng.integers(100, 1000))),
     ]
 
 
@@ -138,9 +146,14 @@ def test_choose(student, rng):
 
 @points(CHOOSE, 1, edge=True)
 def test_choose_close(student, close_calls):
-    """Close calls, which need exactly n_iters updates from zero for each candidate."""
+    """Close calls, which need exactly n_iters updates from zero, and very large or small rates."""
+    choose = student.gradient_descent.choose_learning_rate
     for run in close_calls:
-        student.gradient_descent.choose_learning_rate.check(*run)
+        choose.check(*run)
+    # The best is above 1 and the last of many, and every cost is tiny.
+    X, y = np.array([[1.0, 0.5], [1, -0.5]]), np.array([0.03, -0.02])
+    choose.check(X, y, [0.001, 0.01, 0.03, 0.1, 0.3, 0.9, 1.25], 3)
+    choose.check(np.array([[1.0, 900], [1, 2100]]), np.array([150.0, 310]), [1e-8, 1e-3, 3e-7], 2)
 
 
 @points(CHOOSE, 1, edge=True)

@@ -43,10 +43,13 @@ def test_r2_range(student, rng):
 
 @points("metrics.r2", 1, edge=True)
 def test_r2_edges(student, rng):
-    """Constant targets, a constant prediction and a perfect one."""
+    """Constant and nearly constant targets, a constant prediction and a perfect one."""
     constant = np.full(4, float(rng.integers(2, 9)))
-    for misses in [0, 0, 0, 0], [1, -1, 0.5, -0.5], [0, 0, 0, 0.125], [2, 2, 2, 2]:
+    for misses in [0, 0, 0, 0], [1, -1, 0.5, -0.5], [0, 0, 0, 2**-8], [2, 2, 2, 2]:
         student.metrics.r2.check(constant, constant + misses)
     student.metrics.r2.check(constant[:1], constant[:1] + 1)
     student.metrics.r2.check(constant + [0, 1, -3, 0], constant)
     student.metrics.r2.check(constant + [0, 1, -1, 2], constant + [0, 1, -1, 2])
+    # np.isclose takes these targets for equal, and their variation for 0. Every sum is exact.
+    step = 2.0**-13
+    student.metrics.r2.check(32 + step * np.array([1, 0]), 32 + step * np.array([1, 0.5]))

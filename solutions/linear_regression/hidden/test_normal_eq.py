@@ -17,6 +17,9 @@ def test_normal_equation(student, rng):
 def test_normal_equation_units(student, rng):
     """Columns in very different units."""
     student.normal_eq.normal_equation.check(*raw_houses(rng, 40))
+    # A column of small numbers needs a large weight, which a hidden penalty holds back.
+    X, y, _ = problem(rng, 12, 3)
+    student.normal_eq.normal_equation.check(X * [1, 1, 0.02], y)
 
 
 @points("normal_eq.normal_equation", 1, edge=COLLINEAR)
@@ -52,4 +55,4 @@ def test_ridge_edges(student, rng):
     """Collinear or constant columns, and more columns than rows."""
     student.normal_eq.ridge.check(*collinear(rng, 12, [0, 1, 0]), 0.5)
     student.normal_eq.ridge.check(*collinear(rng, 12, [2, 0, 0]), 1.5)
-    student.normal_eq.ridge.check(*problem(rng, 3, 5)[:2], 0.25)
+    student.normal_eq.ridge.check(*problem(rng, 3, 5)[:2], 0.02)

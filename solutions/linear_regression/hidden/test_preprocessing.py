@@ -56,11 +56,14 @@ def test_deviations(student, tables):
 
 @points("preprocessing.fit_scaler", 1, edge=True)
 def test_constant_columns(student, rng):
-    """Constant columns among others, and a single row."""
+    """Constant columns among others, nearly constant ones, and a single row."""
     X = raw(rng, 8, 5)
     X[:, 1], X[:, 3], X[-1, 2], X[1, 4] = 2.5, 0, X[0, 2], X[0, 4]
     student.preprocessing.fit_scaler.check(X)
     student.preprocessing.fit_scaler.check(np.array([[4.0, -1.5, 1]]))
+    # np.isclose takes the values of either column for equal. Every sum is exact.
+    steps = rng.permutation([1, 1, 2, 2])
+    student.preprocessing.fit_scaler.check(np.column_stack([steps / 2**27, 32 + steps / 2**13]))
 
 
 @points("preprocessing.apply_scaler", 4)
@@ -73,11 +76,14 @@ def test_apply_scaler(student, rng, tables):
 
 @points("preprocessing.apply_scaler", 1, edge=True)
 def test_apply_scaler_edges(student, rng):
-    """One row, and a constant column with std = 1."""
+    """One row, a constant column with std = 1, and a very small std."""
     mean, std = np.array([1, 0, 3.5]), np.array([1, 0.25, 4])
     student.preprocessing.apply_scaler.check(raw(rng, 1, 3), mean, std)
     X = np.column_stack([np.full(4, 3.0), raw(rng, 4, 2)])
     student.preprocessing.apply_scaler.check(X, mean, std)
+    # The results are so small that 1e-8 added to std stays within the tolerance.
+    X = np.array([[1.0], [-1]]) / 2**26
+    student.preprocessing.apply_scaler.check(X, np.zeros(1), np.full(1, 2.0**-11))
 
 
 @points("preprocessing.polynomial_features", 2)
@@ -96,6 +102,8 @@ def test_polynomial_one_column(student, rng):
 
 @points("preprocessing.polynomial_features", 1, edge=True)
 def test_polynomial_edges(student, rng):
-    """Degree 1, and one row."""
+    """Degree 1, one row, and large values beside a constant column."""
     student.preprocessing.polynomial_features.check(raw(rng, 4, 3), 1)
     student.preprocessing.polynomial_features.check(raw(rng, 1, 3), 3)
+    X = np.column_stack([rng.uniform(500, 2600, 3), np.full(3, 2.0)])
+    student.preprocessing.polynomial_features.check(X, 3)

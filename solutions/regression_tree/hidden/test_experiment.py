@@ -36,9 +36,13 @@ def test_predictions(student, tables):
 
 @points(QUESTION, 1, edge=True)
 def test_ties(student, tables):
-    """Depths that tie, in any order."""
+    """Depths that tie, in any order, and depths that only nearly do."""
     for depths in [20, None, 15, 17], [None, 16]:
         student.experiment.run_experiment.check(*tables[0][:5], depths)
+    # The validation targets are a little nearer to the stump's 5 than to the root's 3.
+    y = np.array([1, 1, 1, 5, 5, 5, 4 + 2.0**-12, 4, 6, 7])
+    rows = np.split(np.arange(10), [6, 8])
+    student.experiment.run_experiment.check(np.arange(10.0).reshape(-1, 1), y, *rows, [0, 1])
 
 
 @points(QUESTION, 1, edge=True)

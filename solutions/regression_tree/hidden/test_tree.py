@@ -79,12 +79,14 @@ def test_defaults(student):
 
 @points(BUILD, 2, edge=True)
 def test_nothing_to_gain(student, rng):
-    """Constant targets, identical rows, repeated values, and splits that gain nothing."""
+    """Equal or nearly equal targets, identical rows, repeats, and splits that gain nothing."""
     build = student.tree.build_tree
     X = np.arange(8.0).reshape(-1, 1)
     build.check(X, np.array([2.5] * 4 + [7.0] * 4), 4, 2, 1)
     build.check(X - 3.5, np.array([2.0, 3, 1, 2, 7, 8, 7.5, 7]) / 16, 4, 2, 1)
     build.check(X, np.full(8, 3.0), 4, 2, 1)
+    # np.isclose takes the last two targets for equal, and their sse for 0. Every sum is exact.
+    build.check(X[:4], np.array([1.0, 1, 32, 32 + 2.0**-13]), 4, 2, 1)
     build.check(X // 4, rng.normal(0, 2, 8), 4, 2, 1)
     build.check(X[:1], np.array([1.5]), 4, 2, 1)
     build.check(np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0.0, 4, 4, 0]), 3, 2, 1)
@@ -200,9 +202,10 @@ def test_prune_uneven(student, rng, trees):
 
 @points("tree.prune", 2, edge=True)
 def test_prune_ties(student, trees):
-    """The smaller tree on a tie, alpha = 0, and a lone leaf."""
+    """The smaller tree on a tie but not just short of one, alpha = 0, and a lone leaf."""
     pair = fork(0, 1, leaf(1), leaf(3))
     student.tree.prune.check(pair, 4.0)
+    student.tree.prune.check(pair, 4 - 2.0**-11)
     student.tree.prune.check(fork(1, 0, pair, leaf(40, 4)), 4.0)
     student.tree.prune.check(fork(1, 0, fork(0, 1, leaf(2), leaf(2)), leaf(8, 4)), 0.0)
     student.tree.prune.check(trees[0], 0.0)
