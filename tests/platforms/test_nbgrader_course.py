@@ -103,7 +103,7 @@ def assert_our_scores(course, ours):
 def assert_feedback_is_safe(course):
     nbgrader(course, "generate_feedback", NAME)
     page = (course / "feedback/faulty" / NAME / "lab.html").read_text(encoding="utf-8")
-    assert "expected 0.5, got 1" in page and "right once cost.mse_cost is fixed" in page
+    assert "expected 0.5" in page and "right once cost.mse_cost is fixed" in page
     assert "&lt;b&gt;valley" in page and "<script>alert" not in page
     assert_no_secret(course / "feedback" / "untouched")
 

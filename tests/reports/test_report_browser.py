@@ -33,7 +33,7 @@ def test_sort_search_and_follow_links(graded, page):
     names = page.locator("#students tbody tr:visible th a")
 
     page.get_by_role("button", name="Final").click()
-    assert names.all_inner_texts()[:2] == ["raw", "unreadable"]
+    assert names.all_inner_texts()[:2] == ["raw", "Zoë #1 50%"]
     page.get_by_role("button", name="Final").click()
     assert names.first.inner_text() == "perfect"
     page.get_by_role("button", name="Student").click()

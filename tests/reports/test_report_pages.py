@@ -47,10 +47,10 @@ def test_fixes_are_ordered_by_points_lost(graded):
 
 def test_one_syntax_error_is_one_fix_that_shows_its_line(graded):
     (fix,) = fixes(result_of(graded, "unreadable"))
-    assert (len(fix.questions), fix.lost) == (4, 11)
+    assert (len(fix.questions), fix.lost) == (1, 2)
     write_reports(graded)
     blamed = re.search(r'class="line blamed".*', raw_page(graded, "unreadable"))[0]
-    assert "def broken(:" in seen(f"<body><span {blamed}")
+    assert "def mae(:" in seen(f"<body><span {blamed}")
 
 
 def test_a_page_has_the_evidence_the_code_and_the_follow_through(graded):
@@ -162,7 +162,7 @@ def test_who_counts_as_nearly_everyone(failing, attempted, students, flagged):
 
 def test_the_histogram_counts_everyone_once(graded):
     bins = dict(Overview(load_gradebook(graded)).histogram())
-    assert {low: n for low, n in bins.items() if n} == {80: 1, 85: 1, 95: 4, 100: 1}
+    assert {low: n for low, n in bins.items() if n} == {80: 1, 95: 5, 100: 1}
 
 
 def test_old_pages_go_and_other_files_stay(graded):
@@ -228,7 +228,7 @@ def test_a_probe_shows_before_and_after(autograder, work, tmp_path):
     write_reports(out)
     page = seen(raw_page(out, "leaky"))
     assert re.search(r"Before \[.*\] After \[", page) and "Expected" not in page
-    assert re.search(r"before \[.*\], after \[", plain_text(result_of(out, "leaky")))
+    assert re.search(r"before \[.*\]\s+after +\[", plain_text(result_of(out, "leaky")))
 
 
 def plain_text(result):
@@ -238,9 +238,12 @@ def plain_text(result):
 def test_plain_text(graded_once):
     lines = plain_text(result_of(graded_once, "Zoë #1 50%")).splitlines()
     start = lines.index("✗ cost.mse_cost   0 / 4")
-    assert lines[start + 1 : start + 3] == [
-        "  X = [[1, 2], [1, 3]], y = [1, 2], theta = [0, 1]",
-        "  expected 0.5, got 1",
+    assert lines[start + 1 : start + 6] == [
+        "  X = [[1, 2], [1, 3]]",
+        "  y = [1, 2]",
+        "  theta = [0, 1]",
+        "  expected 0.5",
+        "  got      1",
     ]
     forgiven = "batch_gradient_descent   10 / 10   right once cost.mse_cost is fixed"
     assert f"✓ gradient_descent.{forgiven}" in lines
