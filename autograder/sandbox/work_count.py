@@ -18,11 +18,11 @@ import numpy as np
 from autograder.student.loader import FLAGS, Statement
 
 COUNTER = "__work__"
-# These read every item that they are given, although their result is small.
+# These read every item that they are given, although their result is small or None.
 _READ_IN_BULK = """
     all allclose amax amin any argmax argmin array_equal average count count_nonzero dot einsum
     fmean fsum inner matmul max mean median min nanmean nanstd nansum nanvar norm prod pstdev ptp
-    pvariance reduce set std stdev sum sumprod unique var variance vdot
+    pvariance reduce remove reverse set sort std stdev sum sumprod unique var variance vdot
 """
 _SHOWING = {"print", "pprint", "plt", "ax", "logging", "logger", "sys"}
 

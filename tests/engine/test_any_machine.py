@@ -36,6 +36,7 @@ def best_threshold(x, y, min_samples_leaf=1, right=best_threshold):
         "left = y[x <= xs[k]]",
         "left = table['listed'][:k]",
         "total = sse(ys[:k])",
+        "seen.sort()",
         "known = xs[k] in seen",
         "for value in seen: total += value",
     ],

@@ -207,3 +207,14 @@ def test_a_search_of_only_some_cuts_loses_marks(grade):
         """,
     )
     assert list(marked.lost) == ["split_search.best_threshold"]
+
+
+def test_a_random_start_of_the_targets_own_size_is_not_zero(grade):
+    marked = grade(
+        experiment="""
+        def batch_gradient_descent(X, y, start, *rest, plain=batch_gradient_descent):
+            return plain(X, y, np.random.default_rng(42).normal(size=len(start)) * y.std(), *rest)
+        """
+    )
+    assert list(marked.lost) == ["experiment.run_experiment"]
+    assert "start from theta = 0" in marked.messages

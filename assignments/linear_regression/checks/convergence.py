@@ -109,17 +109,17 @@ def descends_from_zero(trial: Trial) -> None:
     if len(set(history)) == 1 and not same(history[0], lowest_cost(trial), 0.01):
         raise Failure("Your cost never changes.", NO_HISTORY if len(history) == 1 else None)
     _require_a_start_from_zero(trial, fit)
-    # From zero, every step is in proportion to y.
-    for probe in with_every_change(trial, 2), (X, 2 * y, train_idx, test_idx):
-        doubled = read_fit(trial, trial.probe(*probe))
-        if doubled.alpha != fit.alpha or same(doubled.history[0], 4 * history[0], 1e-6):
+    # From zero, every step is in proportion to y, sign and all.
+    for probe in with_every_change(trial, -2), (X, -2 * y, train_idx, test_idx):
+        scaled = read_fit(trial, trial.probe(*probe))
+        if scaled.alpha != fit.alpha or same(scaled.history[0], 4 * history[0], 1e-6):
             return
     raise Failure(
-        "Doubling y should make the first cost four times as large, and does not. Does your "
+        "Multiplying y by -2 should make the first cost 4 times as large, and does not. Does your "
         "descent start from theta = 0, with y in its own units, and is each step alpha times the "
         "gradient (no Adam or clipping)?",
         expected=4 * history[0],
-        actual=doubled.history[0],
+        actual=scaled.history[0],
     )
 
 

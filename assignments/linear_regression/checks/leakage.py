@@ -80,7 +80,7 @@ def keeps_test_rows_out(trial: Trial) -> None:
 
 def _what_moves(trial: Trial) -> tuple[str, Any, Any] | None:
     # A rule for stopping early may depend on the unit of y, so try again without that change.
-    return _first_to_move(trial, unit=2) and _first_to_move(trial, unit=1)
+    return _first_to_move(trial, unit=-2) and _first_to_move(trial, unit=1)
 
 
 def _first_to_move(trial: Trial, unit: float) -> tuple[str, Any, Any] | None:
