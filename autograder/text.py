@@ -3,7 +3,10 @@
 import re
 import unicodedata
 
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the first that fits, not the one that looks best
+# Short Chinese or Western text can pass for Korean, Russian or Polish, but was never seen to pass
+# for each other. So these are the only readings in which a name may be shown.
+TRUSTED_ENCODINGS = ("utf-8", "utf-16le", "utf-16be", "windows-1252", "gb18030")
+_CONTROL = re.compile(r"\r(?!\n)|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def tidy(text: str) -> str:
@@ -17,13 +20,27 @@ def squash(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
 
-def decode(content: bytes) -> tuple[str, str]:
-    """The text and the encoding of a file as Windows, macOS or an LMS saves it."""
-    from charset_normalizer import from_bytes
+def inert(text: str) -> str:
+    """`text` with its control characters spelt out, so that no terminal obeys them."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
 
-    readings = from_bytes(content, cp_isolation=ENCODINGS, threshold=9)
-    found = min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=None)
-    if found is None:
-        raise ValueError("it is not text in UTF-8, UTF-16 or Windows-1252")
-    marked = found.bom and found.encoding == "utf_8"
-    return str(found), "utf-8-sig" if marked else found.encoding
+
+def decode(content: bytes) -> tuple[str, str]:
+    """The likeliest reading of a file, as a browser makes it, and the name of its encoding."""
+    import chardetng_py
+    import webencodings
+
+    try:
+        guess = chardetng_py.detect(content, allow_utf8=True)
+        text, encoding = webencodings.decode(content, guess, errors="strict")
+    except (LookupError, UnicodeError) as error:
+        raise ValueError("it is not text in any known encoding") from error
+    return text, encoding.name
+
+
+def decode_surely(content: bytes) -> tuple[str, str]:
+    """As `decode`, for names and comments, where a wrong reading is worse than none."""
+    text, encoding = decode(content)
+    if encoding not in TRUSTED_ENCODINGS:
+        raise ValueError("it is not clear which encoding its text is in")
+    return text, encoding

@@ -16,13 +16,15 @@ from autograder.gradebook.register import Entry, Register, is_current, load_outc
 from autograder.gradebook.sheet import SHEET_FILE, USE_FILES, Decision, read_sheet
 from autograder.gradebook.suite_hash import suite_hash
 from autograder.grading.results import Result, notebook_folder, result_path, save_result
-from autograder.intake.archives import Refused, printable
+from autograder.intake.archives import Refused
+from autograder.intake.file_names import printable
 from autograder.intake.handin import Handin, Person
 from autograder.intake.opening import Opened, open_upload
 from autograder.intake.selection import Ambiguous
 from autograder.intake.submission import Submission
 from autograder.intake.upload import Download, Upload
 from autograder.intake.wanted import Wanted
+from autograder.text import inert
 
 # An LMS's own number for a student, which outlasts a change of name.
 LASTING_IDS = ("canvas", "moodle", "brightspace")
@@ -84,7 +86,7 @@ class GradingPlan:
     def save(self, result: Result, trace: str) -> None:
         result.intake_hash = self._intake_hashes[result.student]
         result.suite_hash = self.register.suite_hash
-        save_result(self.out, result, trace)
+        save_result(self.out, result, inert(trace))
 
     def _open(self, upload: Upload) -> Opened:
         preferred = self._decisions[upload.handin.student].preferred_files

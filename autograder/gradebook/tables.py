@@ -1,5 +1,6 @@
 """Spreadsheets as people save them: the one reader, and the one writer."""
 
+import codecs
 import csv
 import io
 import itertools
@@ -11,7 +12,7 @@ from pathlib import Path
 from typing import Any, Final, NamedTuple
 
 from autograder.errors import UserError
-from autograder.text import decode, squash, tidy
+from autograder.text import decode_surely, inert, squash, tidy
 
 MAX_BYTES = 50 * 2**20
 MAX_ROWS = 100_000
@@ -78,9 +79,13 @@ def _readings(path: Path) -> Iterator[tuple[CsvStyle, Iterable[list[str]]]]:
         if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             yield from ((CsvStyle(), sheet) for sheet in _workbook(content))
             return
-        text, encoding = decode(content)
+        text, encoding = decode_surely(content)
     except ValueError as error:
-        raise UserError(f"{path} cannot be read: {error}. Save it as CSV UTF-8.") from error
+        advice = 'In Excel, choose Save As and the type "CSV UTF-8" or .xlsx.'
+        raise UserError(f"{path} cannot be read: {error}. {advice}") from error
+    # An LMS takes back only Unicode, even where Excel has saved its export in a local encoding.
+    if encoding != "utf-8" or content.startswith(codecs.BOM_UTF8):
+        encoding = "utf-16" if encoding.startswith("utf-16") else "utf-8-sig"
     for separator in ",;\t|":
         lines = io.StringIO(text.replace("\0", ""), newline="")
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
@@ -151,10 +156,13 @@ def to_csv(rows: Iterable[Sequence[str]], style: CsvStyle) -> bytes:
 
 def spreadsheet(rows: Iterable[Sequence[str | float | None]], to_edit: bool = False) -> bytes:
     """A CSV file for people: text stays text, and None is an empty cell."""
-    cells = [
-        [as_text(c) if isinstance(c, str) else "" if c is None else show_number(c) for c in row]
-        for row in rows
-    ]
+
+    def shown(cell: str | float | None) -> str:
+        if isinstance(cell, str):
+            return as_text(inert(cell))
+        return "" if cell is None else show_number(cell)
+
+    cells = [list(map(shown, row)) for row in rows]
     # The mark only where it is needed, since it gets in the way of scripts.
     plain = not to_edit and all(cell.isascii() for row in cells for cell in row)
     return to_csv(cells, CsvStyle(encoding="utf-8") if plain else CsvStyle())

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import IO, Literal
 
 from autograder.errors import UserError
+from autograder.intake.file_names import is_garbled, printable, spell
 
 MAX_BYTES = 200 * 2**20  # of a submission, unpacked
 MAX_FILES = 5_000
@@ -69,9 +70,7 @@ class Node:
 
     @property
     def stem(self) -> str:
-        """The name without an archive's ending."""
-        endings = (end for end in ARCHIVES if self.is_archive and self.name.lower().endswith(end))
-        return self.name[: len(self.name) - len(next(endings, ""))]
+        return without_ending(self.name) if self.kind == "file" else self.name
 
     def renamed(self, name: str) -> "Node":
         return replace(self, name=name)
@@ -87,6 +86,12 @@ class Node:
         return sorted((node for node in nodes if not node.is_clutter), key=lambda n: n.name)
 
 
+def without_ending(name: str) -> str:
+    """`name` without an archive's ending, whether or not we can open that kind."""
+    endings = (end for end in (*ARCHIVES, *CLOSED_ARCHIVES) if name.lower().endswith(end))
+    return name[: len(name) - len(next(endings, ""))]
+
+
 def folder_of(name: str, nodes: list[Node]) -> Node:
     return Node(name, "folder", listing=lambda: nodes)
 
@@ -94,7 +99,7 @@ def folder_of(name: str, nodes: list[Node]) -> Node:
 @contextlib.contextmanager
 def open_tree(path: Path) -> Iterator[Node]:
     """A zip stays on disk, since a whole class may be far larger than one submission."""
-    name = _spelt(Path(os.path.normpath(path.absolute())).name)
+    (name,) = _spelt([Path(os.path.normpath(path.absolute())).name])
     if path.is_dir():
         yield Node(name, "folder", listing=functools.partial(_on_disk, str(path)))
     elif name.lower().endswith(".zip"):
@@ -138,13 +143,6 @@ def walk(nodes: list[Node]) -> list[tuple[str, Node]]:
     return files
 
 
-def printable(name: str) -> str:
-    """`name` without the control characters and stray bytes that a file's name may hold."""
-    if name.isprintable():
-        return name
-    return "".join(c if c.isprintable() else " " if c.isspace() else f"%{ord(c):X}" for c in name)
-
-
 @contextlib.contextmanager
 def _refusing_damage(name: str) -> Iterator[None]:
     try:
@@ -157,21 +155,28 @@ def _refusing_damage(name: str) -> Iterator[None]:
 
 def _on_disk(folder: str) -> list[Node]:
     nodes = []
-    with os.scandir(folder) as entries:
-        for entry in entries:
-            name = _spelt(entry.name)
-            if entry.is_dir(follow_symlinks=False):
-                nodes.append(Node(name, "folder", listing=functools.partial(_on_disk, entry.path)))
-            elif entry.is_file(follow_symlinks=False):
-                read = functools.partial(_read_file, entry.path)
-                nodes.append(Node(name, "file", entry.stat().st_size, read))
-            else:
-                nodes.append(Node(name, "link"))
+    with os.scandir(folder) as listing:
+        entries = sorted(listing, key=lambda entry: entry.name)
+    for entry, name in zip(entries, _spelt([entry.name for entry in entries]), strict=True):
+        if entry.is_dir(follow_symlinks=False):
+            nodes.append(Node(name, "folder", listing=functools.partial(_on_disk, entry.path)))
+        elif entry.is_file(follow_symlinks=False):
+            read = functools.partial(_read_file, entry.path)
+            nodes.append(Node(name, "file", entry.stat().st_size, read))
+        else:
+            nodes.append(Node(name, "link"))
     return nodes
 
 
-def _spelt(name_on_disk: str) -> str:
-    return printable(os.fsencode(name_on_disk).decode(errors="surrogateescape"))
+def _spelt(system_names: list[str]) -> list[str]:
+    """Names on a disk or in a tar are UTF-8, but for those that came out of a Windows zip."""
+    names = [printable(os.fsencode(name).decode(errors="surrogateescape")) for name in system_names]
+    garbled = [at for at, name in enumerate(names) if is_garbled(name)]
+    for at, name in zip(
+        garbled, spell([os.fsencode(system_names[at]) for at in garbled]), strict=True
+    ):
+        names[at] = printable(name)
+    return names
 
 
 def _read_file(path: str) -> bytes:
@@ -208,11 +213,13 @@ def _zip_members(archive: zipfile.ZipFile) -> Iterator[Node]:
         with archive.open(member) as stream:
             return stream.read(member.file_size + 1)
 
-    for member in archive.infolist():
-        name = member.filename
-        if not member.flag_bits & 0x800:  # macOS and Linux write UTF-8 without saying so
-            with contextlib.suppress(UnicodeError):
-                name = name.encode("cp437").decode()
+    # Unless a zip says that a name is UTF-8, Python takes it for cp437, which keeps the bytes.
+    members = archive.infolist()
+    undeclared = [m for m in members if not m.flag_bits & 0x800 and m.filename == m.orig_filename]
+    spelt = spell([member.filename.encode("cp437") for member in undeclared], western="cp437")
+    names = dict(zip(undeclared, spelt, strict=True))
+    for member in members:
+        name = names.get(member, member.filename)
         kind: Kind = "folder" if name.endswith(("/", "\\")) else "file"
         kind = "link" if stat.S_ISLNK(member.external_attr >> 16) else kind
         yield Node(name, kind, member.file_size, functools.partial(read, member))
@@ -222,9 +229,10 @@ def _tar_members(archive: tarfile.TarFile) -> Iterator[Node]:
     def read(member: tarfile.TarInfo) -> bytes:
         return (archive.extractfile(member) or io.BytesIO()).read()
 
-    for member in archive:
+    members = archive.getmembers()
+    for member, name in zip(members, _spelt([member.name for member in members]), strict=True):
         kind: Kind = "folder" if member.isdir() else "file" if member.isfile() else "link"
-        yield Node(member.name, kind, member.size, functools.partial(read, member))
+        yield Node(name, kind, member.size, functools.partial(read, member))
 
 
 def _tree(members: Iterable[Node]) -> list[Node]:

@@ -8,7 +8,8 @@ from datetime import datetime
 from typing import NamedTuple
 
 from autograder.files import content_hash
-from autograder.intake.archives import Node, Refused, printable
+from autograder.intake.archives import Node, Refused
+from autograder.intake.file_names import printable
 from autograder.intake.handin import Handin
 from autograder.intake.wanted import Wanted
 
@@ -64,6 +65,7 @@ DownloadReader = Callable[[DownloadFolder], Download | None]
 
 def student_name(label: str) -> str:
     """`label` if it can be a file's name, else something like it that is as distinct."""
+    label = unicodedata.normalize("NFC", label)
     name = re.sub(r"[/\\]|^\.", "_", printable(label))
     name = name.encode()[:MAX_NAME_BYTES].decode(errors="ignore")
     return name if name and name == label else f"{name}-{content_hash(label)[:6]}"

@@ -9,10 +9,12 @@ import re
 from datetime import datetime
 
 from autograder.gradebook.tables import Table
-from autograder.intake.archives import Node, Refused, printable
+from autograder.intake.archives import Node, Refused
+from autograder.intake.file_names import printable
 from autograder.intake.handin import Handin, Person
 from autograder.intake.upload import Download, DownloadFolder, Upload, recognise, student_name
 from autograder.platforms.grade_file import GradeColumn, GradeFormat, headed_columns
+from autograder.text import decode_surely
 
 FILE = re.compile(r"(?P<head>.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))")
 _RECEIPT = re.compile(r"[^:\n]*:\s*(?P<name>[^\n]*?)\s*\((?P<username>[^()\n]+)\)\s*")
@@ -48,8 +50,8 @@ def read_download(folder: DownloadFolder) -> Download | None:
 
 
 def _receipt(node: Node, head: str) -> Person | None:
-    with contextlib.suppress(Refused):
-        text = node.read().decode(errors="replace") if node.size <= MAX_RECEIPT_BYTES else ""
+    with contextlib.suppress(Refused, ValueError):  # the file's name still gives the username
+        text = decode_surely(node.read())[0] if node.size <= MAX_RECEIPT_BYTES else ""
         found = _RECEIPT.fullmatch(text.partition("\n")[0][:500])
         if found and head.endswith(f"_{found['username']}"):
             return Person(printable(found["name"]), {"username": found["username"]})

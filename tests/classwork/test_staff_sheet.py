@@ -79,7 +79,7 @@ def test_a_sheet_as_people_save_it(out, sheet, encoding):
 @settings(derandomize=True, database=None, max_examples=300, deadline=None)
 @given(st.text("AaàÃ©ë’ßΩ田 ,\n"))
 def test_utf_8_is_never_taken_for_another_encoding(text):
-    assert decode(f"student\n{text}".encode()) == (f"student\n{text}", "utf_8")
+    assert decode(f"student\n{text}".encode()) == (f"student\n{text}", "utf-8")
 
 
 def test_a_column_of_remarks_is_pointed_out_but_one_of_numbers_is_refused(out):

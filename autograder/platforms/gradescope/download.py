@@ -6,7 +6,8 @@ from typing import Any
 import msgspec
 
 from autograder.errors import UserError
-from autograder.intake.archives import Node, printable
+from autograder.intake.archives import Node
+from autograder.intake.file_names import printable
 from autograder.intake.handin import Handin, Person
 from autograder.intake.times import parse_utc
 from autograder.intake.upload import Download, DownloadFolder, Upload, student_name
