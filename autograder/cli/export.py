@@ -57,7 +57,8 @@ def _add_grade_file_command(system: str, file: str, *extra: click.Option) -> Non
         name = f"{system}{filled.suffix}"
         if (out or folder / EXPORTS / name).resolve() == gradebook.resolve():
             raise UserError(f"That would replace {gradebook} itself. Choose another --out.")
-        sys.exit(not tell_upload(book, filled, write_export(book, filled.content, name, out)))
+        path = write_export(book, filled.content, name, out)
+        sys.exit(not tell_upload(filled, path, form.advice))
 
 
 _add_grade_file_command("canvas", "Canvas's gradebook export")
@@ -155,6 +156,7 @@ def nbgrader(folder: Path, course: Path) -> None:
         raise click.ClickException(
             f"{course.resolve()} has no nbgrader_config.py. Give the nbgrader course with --course."
         )
+    from autograder.cli.summaries import say
     from autograder.platforms.nbgrader.gradebook import export_class
     from autograder.release.lab_source import written_questions
     from autograder.reports.answers_page import write_answers_page
@@ -168,7 +170,7 @@ def nbgrader(folder: Path, course: Path) -> None:
     if written_questions(assignment):
         click.echo(f"Written answers by question: {write_answers_page(book, assignment)}")
     for student, reason in exported.left_out.items():
-        click.echo(f"NOT WRITTEN, {student}: {reason}", err=True)
+        say(f"NOT WRITTEN, {student}: {reason}", err=True)
     if exported.left_out:
         raise SystemExit(1)
 

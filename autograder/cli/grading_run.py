@@ -2,6 +2,7 @@
 
 import sys
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -10,11 +11,12 @@ from autograder.cli import summaries
 from autograder.course.layout import Assignment
 from autograder.gradebook import changes, output_folder
 from autograder.gradebook.book import load_gradebook
+from autograder.gradebook.identity import recogniser
 from autograder.gradebook.plan import GradingPlan
 from autograder.gradebook.roster import read_roster
 from autograder.intake.layouts import open_download
 from autograder.intake.wanted import Wanted
-from autograder.platforms import DOWNLOAD_READERS
+from autograder.platforms import DOWNLOAD_READERS, ROSTER_READERS
 
 
 def grade_folder(
@@ -24,19 +26,20 @@ def grade_folder(
     jobs: int,
     confined: bool = True,
     roster: Path | None = None,
+    roll_back: Sequence[str] = (),
 ) -> bool:
     """Return whether everyone was graded."""
     started = time.monotonic()
-    people = read_roster(roster) if roster else None
+    people = read_roster(roster, ROSTER_READERS) if roster else None
     output_folder.refuse_overlap(assignment, source, out)
     wanted = Wanted.of(assignment)
     with (
-        open_download(source, wanted, DOWNLOAD_READERS) as download,
+        open_download(source, wanted, DOWNLOAD_READERS, recogniser(out, people)) as download,
         output_folder.lock_output(out, assignment) as earlier,
     ):
         plan = GradingPlan(assignment, wanted, out, earlier)
-        plan.record(download, people)
-        click.echo(summaries.describe_download(download, assignment))
+        plan.record(download, source, people, roll_back)
+        summaries.say(summaries.describe_download(download, assignment))
         graded = _grade_outdated(plan, jobs, confined)
         book = load_gradebook(out)
         output_folder.write_grades(book)
@@ -64,7 +67,7 @@ def _grade_outdated(plan: GradingPlan, jobs: int, confined: bool) -> int:
             with grader_in(sandbox, plan.assignment) as grader:
                 plan.commit()  # only now, so that a suite that does not load disturbs nothing
                 for case, error in grader.baseline.broken.items():
-                    click.echo(f"STAFF ERROR in {case.item.nodeid}\n{error}", err=True)
+                    summaries.say(f"STAFF ERROR in {case.item.nodeid}\n{error}", err=True)
                 graded = grade_class(grader, plan.submissions(), min(jobs, count))
                 bar = click.progressbar(graded, count, "Grading", show_pos=True, file=sys.stderr)
                 with bar:

@@ -17,6 +17,7 @@ from autograder.grading.results import GRADES_FILE
 from autograder.intake.upload import Download
 from autograder.platforms.grade_file import GradeFile
 from autograder.platforms.handback import Handback
+from autograder.text import inert
 
 MOST_SHOWN = 15
 LAYOUTS = {
@@ -26,69 +27,78 @@ LAYOUTS = {
 }
 
 
+def say(text: str, err: bool = False, bold: bool = False, fg: str | None = None) -> None:
+    """Print. Names and prints come from students, so the terminal must obey nothing in them."""
+    click.secho(inert(text), err=err, bold=bold or None, fg=fg)
+
+
 def describe_download(download: Download, assignment: Assignment) -> str:
-    layout, count = download.uploads[0].handin.layout, len(download.uploads)
+    layouts, count = dict.fromkeys(u.handin.layout for u in download.uploads), len(download.uploads)
     what = f"{count} submission{'s' * (count != 1)}"
     course = "the bundled one" if assignment.is_bundled else assignment.root
-    found = f"{assignment.settings.title}: {what}, {LAYOUTS.get(layout, f'from {layout}')}."
-    return f"{found}\nCourse: {course}"
+    how = " and ".join(LAYOUTS.get(layout, f"from {layout}") for layout in layouts)
+    return f"{assignment.settings.title}: {what}, {how}.\nCourse: {course}"
 
 
 def tell_grading(book: Gradebook, graded: int, moved: list[str], seconds: float) -> None:
     outcomes = [s.outcome for s in book.students if s.outcome and s.status == "graded"]
-    results = sum(student.outcome is not None for student in book.students)
+    results = len({student.work for student in book.students if student.outcome})
     unchanged = f"; {results - graded} unchanged" if results > graded else ""
-    click.echo(f"Graded {graded} in {seconds:.1f} s{unchanged}.")
+    say(f"Graded {graded} in {seconds:.1f} s{unchanged}.")
     if outcomes:
         scores, top = [o.score for o in outcomes], round(sum(book.register.questions.values()), 6)
         spread = (
             f"Median {statistics.median(scores):.4g} of {top:g}, from {min(scores):.4g} to "
             f"{max(scores):.4g}; {sum(score >= top for score in scores)} with full marks."
         )
-        click.echo(spread if len(scores) > 1 else f"Score: {scores[0]:g} of {top:g}.")
+        say(spread if len(scores) > 1 else f"Score: {scores[0]:g} of {top:g}.")
     named = Counter(p for o in outcomes for p in sorted({f.pitfall or "" for f in o.findings}) if p)
     if named:
-        click.secho("\nCommonest mistakes", bold=True)
+        say("\nCommonest mistakes", bold=True)
         for pitfall, count in named.most_common(5):
-            click.echo(f"  {count:4}  {pitfall}")
+            say(f"  {count:4}  {pitfall}")
     echo_list("Scores that moved", moved, rest=f"see {book.out / CHANGES_FILE}")
     announce(book.attention)
-    click.echo(f"\nScores:          {book.out / GRADES_FILE}")
-    click.echo(f"Staff decisions: {book.out / SHEET_FILE}")
-    click.echo(f"Next:            autograder report {book.out}, then autograder export")
+    say(f"\nScores:          {book.out / GRADES_FILE}")
+    say(f"Staff decisions: {book.out / SHEET_FILE}")
+    say(f"Next:            autograder report {book.out}, then autograder export")
 
 
 def tell_table(book: Gradebook, path: Path) -> bool:
     """Return whether everyone who handed in work has a grade in it."""
     _tell_class(book, book.attention)
     final = sum(student.final is not None for student in book.students)
-    click.echo(f"\n{final} of {len(book.students)} have a final score, out of {book.max_score:g}.")
-    click.echo(f"Wrote {path}")
+    say(f"\n{final} of {len(book.students)} have a final score, out of {book.max_score:g}.")
+    say(f"Wrote {path}")
     return _all_final(book)
 
 
-def tell_upload(book: Gradebook, upload: GradeFile, path: Path) -> bool:
+def tell_upload(upload: GradeFile, path: Path, advice: str) -> bool:
     """Return whether everyone who handed in work has a grade in it."""
+    book = upload.book
     attention = [item for item in book.attention if item.kind not in ("unmatched", "missing")]
     attention += [Attention("unmatched", *problem) for problem in upload.unmatched.items()]
-    _tell_class(book, attention)
+    _tell_class(book, list(dict.fromkeys(attention + upload.attention)))
+    again = "Left out: handed in again since. Grade a new download, with this file as --roster"
+    echo_list(again, upload.outdated, "yellow")
     echo_list("Grades that this replaces", upload.replaced, "yellow")
     echo_list("Special cases", upload.remarks)
     echo_list("Left as they are in the LMS", upload.untouched, rest="see grades.csv")
     points, top = show_number(upload.points), show_number(book.max_score)
     scaled = f", scaled from {top}" if points != top else ""
-    click.echo(f"\n{upload.written} grades in {upload.item.title!r}, out of {points}{scaled}.")
-    click.echo(f"Upload {path}")
-    return _all_final(book) and not upload.unmatched
+    say(f"\n{upload.written} grades in {upload.item.title!r}, out of {points}{scaled}.")
+    say(f"Upload {path}\n{advice}".strip())
+    return _all_final(book) and not (upload.unmatched or upload.outdated)
 
 
 def tell_handback(handback: Handback, path: Path | None) -> bool:
     """Return whether everyone who handed in work has feedback in it."""
     for student, reason in handback.left_out.items():
-        click.echo(f"LEFT OUT, {student}: {reason}", err=True)
+        say(f"LEFT OUT, {student}: {reason}", err=True)
     if not (count := len(handback.students)):
         raise click.ClickException("Nobody can be given feedback, so nothing was written.")
-    click.echo(f"Wrote feedback for {count} student{'s' * (count != 1)}: {path}")
+    who = "submission" if any(s.in_lms_group for s in handback.students) else "student"
+    say(f"Wrote feedback for {count} {who}{'s' * (count != 1)}: {path}\n{handback.advice}".strip())
     return not handback.left_out
 
 
@@ -98,7 +108,7 @@ def _tell_class(book: Gradebook, attention: list[Attention]) -> None:
     echo_list("Late penalties", late, rest="`autograder export csv` has them all")
     announce([item for item in attention if item.kind != "timeout"])
     if unmarked := ", ".join(book.sheet.unmarked):
-        click.echo(f"\nNot counted, since nobody has a mark for them in {SHEET_FILE}: {unmarked}.")
+        say(f"\nNot counted, since nobody has a mark for them in {SHEET_FILE}: {unmarked}.")
 
 
 def _all_final(book: Gradebook) -> bool:
@@ -118,5 +128,5 @@ def echo_list(heading: str, lines: list[str], colour: str | None = None, rest: s
         return
     shown = lines[:MOST_SHOWN] if rest else lines
     cut = [f"... and {len(lines) - len(shown)} more: {rest}."] if shown != lines else []
-    click.secho(f"\n{heading} ({len(lines)})", bold=True, fg=colour, err=colour == "red")
-    click.echo("\n".join(f"  {line}" for line in shown + cut), err=colour == "red")
+    say(f"\n{heading} ({len(lines)})", bold=True, fg=colour, err=colour == "red")
+    say("\n".join(f"  {line}" for line in shown + cut), err=colour == "red")

@@ -24,19 +24,23 @@ def set_aside(out: Path, student: str) -> None:
             path.replace(kept)
 
 
+def is_set_aside(out: Path, student: str) -> bool:
+    return (out / EARLIER / result_path(out, student).name).exists()
+
+
 def settle(book: Gradebook) -> list[str]:
     """A line for each score that moved. They are also added to a log."""
     lines, settled = [], []
-    for student in book.students:
-        kept = book.out / EARLIER / result_path(book.out, student.id).name
+    for work, student in {student.work: student for student in book.students}.items():
+        kept = book.out / EARLIER / result_path(book.out, work).name
         if not student.outcome or not kept.exists():
             continue
         before, now = load_outcome(kept), student.outcome
         if student.status == "graded":  # else the last good result is still the one to compare
             settled.append(kept)
         if before and (before.status, before.questions) != (now.status, now.questions):
-            why = _why(before, now, kept, result_path(book.out, student.id))
-            lines.append(f"{student.id}: {_score(before)} -> {_score(now)}. {why}")
+            why = _why(before, now, kept, result_path(book.out, work))
+            lines.append(f"{work}: {_score(before)} -> {_score(now)}. {why}")
     if lines:
         log = book.out / CHANGES_FILE
         logged = log.read_bytes() if log.exists() else b""

@@ -53,15 +53,25 @@ class Policy:
     settings: LateSettings
     due: datetime  # in the policy's zone
 
-    def lateness(self, submitted: datetime | None, decision: Decision) -> Lateness | None:
-        """None if nothing says when the work came in."""
-        due = self._deadline(decision)
+    def lateness(
+        self,
+        submitted: datetime | None,
+        decision: Decision,
+        lms_due: datetime | None = None,
+        came_after: datetime | None = None,
+    ) -> Lateness | None:
+        """None if nothing says when the work came in.
+
+        Work whose time is unknown is at least as late as the work before it, of `came_after`.
+        """
+        due = self._deadline(decision, lms_due)
         extended = f" (extended from {_show(self.due)})" if due != self.due else ""
         if DAYS_LATE in decision.numbers:
             counted = decision.numbers[DAYS_LATE]
             days = max(0, math.ceil(counted - (due - self.due) / DAY))
             working = f"Staff counted {_days(counted)} late"
             return Lateness(days, working + (f"; due {_show(due)}{extended}" if extended else ""))
+        known, submitted = submitted is not None, submitted or came_after
         if submitted is None:
             return None
         submitted = _in_zone(submitted, due)
@@ -71,8 +81,10 @@ class Policy:
         days = max(1, math.ceil((submitted - end) / DAY))
         working = f"Due {_show(due)}{extended}"
         working += f" with {self.settings.grace_minutes:g} minutes of grace" if grace else ""
-        working += f", handed in {_show(submitted)}"
-        return Lateness(days if submitted.timestamp() > end.timestamp() else 0, working)
+        working += f", handed in {'' if known else 'after '}{_show(submitted)}"
+        if submitted.timestamp() > end.timestamp():
+            return Lateness(days, working)
+        return Lateness(0, working) if known else None
 
     def penalty(self, lateness: Lateness, score: float, maximum: float) -> tuple[float, str]:
         """The points lost, and the arithmetic."""
@@ -88,7 +100,34 @@ class Policy:
         working += f", of which {score:g} could be taken." if points > score else "."
         return min(points, score), working
 
-    def _deadline(self, decision: Decision) -> datetime:
+    def unused_deadline(self, decision: Decision, lms_due: datetime | None) -> str:
+        """For staff, where the LMS's deadline takes the place of the extension that they gave."""
+        due = self._deadline(decision, lms_due)
+        if EXTENSION not in decision.texts or due == self._extension(decision):
+            return ""
+        return (
+            f"The LMS gives them until {_show(due)}, which counts in place of their {EXTENSION!r}."
+        )
+
+    def earlier_deadlines(self, lms_dues: list[datetime | None]) -> str:
+        """For staff, where the LMS is stricter than the policy."""
+        early = [
+            moment for due in lms_dues if due and (moment := _in_zone(due, self.due)) < self.due
+        ]
+        if not early:
+            return ""
+        return (
+            f"The LMS's deadline is earlier than that of {POLICY_FILE} for {len(early)}, from "
+            f"{_show(min(early))} on. The later one counts: {_show(self.due)}."
+        )
+
+    def _deadline(self, decision: Decision, lms_due: datetime | None) -> datetime:
+        """The latest that anyone gave. An extension of 0 takes back the LMS's."""
+        due = self._extension(decision)
+        taken_back = EXTENSION in decision.texts and due == self.due
+        return max(due, _in_zone(lms_due, self.due)) if lms_due and not taken_back else due
+
+    def _extension(self, decision: Decision) -> datetime:
         text = tidy(decision.texts.get(EXTENSION, "0"))
         try:
             if counted := re.fullmatch(r"(\d+[.,]?\d*) ?(days?|d)?", text, re.IGNORECASE):

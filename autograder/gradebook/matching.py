@@ -1,67 +1,37 @@
-"""Says which line of a roster or gradebook a submission belongs to, or that it is not clear."""
+"""Says whose a piece of work is among the lines of a roster or gradebook, or that it is unclear."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from autograder.gradebook.sheet import ROSTER_ID, SHEET_FILE
+from autograder.gradebook.directory import Directory, describe, id_key, name_words
+from autograder.gradebook.sheet import ROSTER_ID, SHEET_FILE, split_list
 from autograder.intake.handin import Person
-from autograder.text import squash, tidy
+from autograder.text import squash
 
 # Strongest first. Where both sides have one of these and it differs, they are two people.
 OWN_IDS = ("canvas", "moodle", "sid", "username", "email", "github")
+# A download's number of this kind is a person's or a group's, and does not say which.
+PERSON_OR_GROUP = "moodle"
+ANONYMOUS = ("participant", "anon")  # what a download has in place of a name
 NOBODY = "none"
 WHOSE = f"In {SHEET_FILE}, give its {ROSTER_ID!r}, or {NOBODY!r} to leave it out."
 
 
-def id_key(value: str) -> str:
-    """Equal for ids that differ only as a spreadsheet may have changed them."""
-    value = tidy(value).casefold().removeprefix("#")
-    return re.sub(r"^0*(\d+)(\.0+)?$", r"\1", value)
-
-
-def name_key(name: str) -> str:
-    """Equal for "Okafor, Amara", "amara_okafor" and "Amara Okafor"."""
-    return " ".join(sorted(filter(None, map(squash, re.split(r"[\s,._-]+", name)))))
-
-
-class Directory:
-    """Finds people, by their position, from an id or a name."""
-
-    def __init__(self, people: Sequence[Person]) -> None:
-        self.people = people
-        self._index: dict[tuple[str, str], set[int]] = defaultdict(set)
-        for position, person in enumerate(people):
-            self._index["name", name_key(person.name)].add(position)
-            for kind, value in person.ids.items():
-                if kind == "group":
-                    self._index[kind, squash(value)].add(position)
-                    continue
-                self._index[kind, id_key(value)].add(position)
-                self._index["any", id_key(value)].add(position)
-                if kind == "email":
-                    self._index["mailbox", id_key(value.partition("@")[0])].add(position)
-
-    def with_id(self, kind: str, value: str) -> set[int]:
-        return self._index.get((kind, id_key(value)), set()) if value else set()
-
-    def named(self, name: str) -> set[int]:
-        return self._index.get(("name", name_key(name)), set()) if name_key(name) else set()
-
-    def in_group(self, name: str) -> set[int]:
-        return self._index.get(("group", squash(name)), set()) if squash(name) else set()
-
-    def known_as(self, label: str) -> set[int]:
-        """Whoever goes by `label`, which may be any id of theirs or their name."""
-        return self.with_id("any", label) or self.with_id("mailbox", label) or self.named(label)
-
-
 @dataclass
 class Matches:
-    lines: dict[str, list[int]] = field(default_factory=dict)  # several only for a group's work
-    problems: dict[str, str] = field(default_factory=dict)
+    lines: dict[str, list[int]] = field(default_factory=dict)  # several for shared work
+    groups: set[str] = field(default_factory=set)  # work that was handed in under a group's name
+    problems: dict[str, str] = field(default_factory=dict)  # work that has no lines, and why
+    doubts: dict[str, str] = field(default_factory=dict)  # work that may have more lines
     claimed: set[int] = field(default_factory=set)  # lines for which there may be work
+
+
+class _Unclear(Exception):
+    def __init__(self, why: str, lines: set[int]) -> None:
+        super().__init__(why)
+        self.lines = lines
 
 
 def match(
@@ -72,46 +42,97 @@ def match(
     students = {s: p for s, p in students.items() if id_key(chosen.get(s, "")) != NOBODY}
     prefix = _repository_prefix(list(students), directory)
     claims: dict[int, list[str]] = defaultdict(list)
-    candidates, groups = {}, set()
     for student, person in students.items():
-        if student in chosen:
-            found = directory.known_as(chosen[student])
-            if not found and Directory([person]).known_as(chosen[student]):
-                # The roster knew this id, and gave them others that a gradebook may know.
-                found = _candidates(directory, student, person, prefix)
-        elif "moodle" in person.ids and (found := directory.in_group(person.name)):
-            groups.add(student)  # its number is the group's, which a participant may have too
-        else:
-            found = _candidates(directory, student, person, prefix)
-        candidates[student] = sorted(found)
+        try:
+            if student in chosen:
+                found = _chosen(directory, student, person, split_list(chosen[student]))
+            elif members := _members(directory, student, person):
+                found = members
+                matches.groups.add(student)
+            else:
+                found = [_one(directory, _candidates(directory, student, person, prefix))]
+            matches.lines[student] = found
+        except _Unclear as unclear:
+            matches.problems[student], found = str(unclear), sorted(unclear.lines)
         for line in found:
             claims[line].append(student)
     matches.claimed = set(claims)
-    for student, positions in candidates.items():
-        rivals = sorted({other for line in positions for other in claims[line]} - {student})
-        if not positions:
-            who = f"the roster id {chosen[student]!r}" if student in chosen else "this work"
-            matches.problems[student] = f"Nobody matches {who}."
-        elif len(positions) > 1 and student not in groups:
-            either = " or ".join(describe(lines[line]) for line in positions)
-            matches.problems[student] = f"It may be the work of {either}."
-        elif rivals:
-            matches.problems[student] = (
-                f"It matches {describe(lines[positions[0]])}, but so does {', '.join(rivals)}."
-            )
-        else:
-            matches.lines[student] = positions
+    for student, found in list(matches.lines.items()):
+        if disputed := [line for line in found if len(claims[line]) > 1]:
+            rivals = [other for other in claims[disputed[0]][:6] if other != student]
+            who = describe(lines[disputed[0]])
+            matches.problems[student] = f"It matches {who}, but so does {', '.join(rivals)}."
+            del matches.lines[student]
+        elif _under_another_name(student, students[student], [lines[line] for line in found]):
+            if student not in chosen and student not in matches.groups:
+                matches.doubts[student] = (
+                    f"It counts for {describe(lines[found[0]])} alone, but the download gives it "
+                    "another name. If that is a group's, grade with a roster that has a column "
+                    f"'Group', or list its members under {ROSTER_ID!r} in {SHEET_FILE}."
+                )
+            matches.groups.add(student)
     return matches
 
 
-def describe(person: Person) -> str:
-    label = best_id(person)
-    return f"{person.name} ({label})" if person.name and label else person.name or label
+def _one(directory: Directory, found: set[int], who: str = "this work") -> int:
+    if not found:
+        raise _Unclear(f"Nobody matches {who}.", found)
+    if len(found) > 1:
+        either = " or ".join(describe(directory.people[line]) for line in sorted(found)[:6])
+        raise _Unclear(f"It may be the work of {either}.", found)
+    return min(found)
 
 
-def best_id(person: Person) -> str:
-    kinds = ("username", "email", "sid", "github", "canvas", "moodle", "other")
-    return next((person.ids[kind] for kind in kinds if kind in person.ids), "")
+def _chosen(directory: Directory, student: str, person: Person, labels: list[str]) -> list[int]:
+    lines = []
+    for label in labels or [""]:
+        found = directory.known_as(label)
+        if not found and Directory([person]).known_as(label):
+            # The roster knew this id, and gave them others that a gradebook may know.
+            found = _candidates(directory, student, person, "")
+        lines.append(_one(directory, found, f"the roster id {label!r}"))
+    return list(dict.fromkeys(lines))
+
+
+def _label(student: str, person: Person) -> str:
+    """What the download calls the work. Canvas's name for it is only in the student's id."""
+    if number := person.ids.get("canvas"):
+        return student.removesuffix(f"_{number}") if student.endswith(f"_{number}") else ""
+    return person.name if PERSON_OR_GROUP in person.ids else ""
+
+
+def _members(directory: Directory, student: str, person: Person) -> list[int]:
+    """Of the group that the work is named after, if there is one."""
+    if "group" in person.ids:  # a roster has already said that this is one member
+        return []
+    plain = not (person.name or person.ids or directory.known_as(student))
+    groups = directory.groups_called(student if plain else _label(student, person))
+    if groups and (uploader := directory.with_id("canvas", person.ids.get("canvas", ""))):
+        groups = [members for members in groups if uploader <= members]
+        if not groups:
+            raise _Unclear("It has a group's name, but came from outside that group.", uploader)
+    if len(groups) > 1:
+        raise _Unclear("Several groups have nearly this name.", set().union(*groups))
+    return sorted(groups[0]) if groups else []
+
+
+def _under_another_name(student: str, person: Person, owners: list[Person]) -> bool:
+    label = squash(_label(student, person))
+    if not label or label in ANONYMOUS or not all(owner.name for owner in owners):
+        return False
+    words = [word for owner in owners for word in name_words(owner.name) if len(word) > 1]
+    same = any(sorted(label) == sorted(squash(owner.name)) for owner in owners)
+    return not same and not any(word in label for word in words)
+
+
+def _is_own_number(directory: Directory, person: Person, listed: Person) -> bool:
+    """Group 312 is not participant 312, so the names have to agree as well."""
+    own, theirs = set(name_words(person.name)), set(name_words(listed.name))
+    if not own or sorted(squash(person.name)) == sorted(squash(listed.name)):
+        return True
+    if directory.has_groups:
+        return bool(theirs) and theirs <= own
+    return not theirs or squash(person.name) in ANONYMOUS or not own.isdisjoint(theirs)
 
 
 def _candidates(directory: Directory, student: str, person: Person, prefix: str) -> set[int]:
@@ -120,6 +141,8 @@ def _candidates(directory: Directory, student: str, person: Person, prefix: str)
 
     for strength, kind in enumerate(OWN_IDS):
         same = directory.with_id(kind, person.ids.get(kind, ""))
+        if kind == PERSON_OR_GROUP:
+            same = {n for n in same if _is_own_number(directory, person, directory.people[n])}
         if found := possible(same, OWN_IDS[:strength]):
             return found
     for kind in ("username", "email", "sid", "other"):  # systems file these under other headings
@@ -132,11 +155,11 @@ def _candidates(directory: Directory, student: str, person: Person, prefix: str)
         return possible(directory.named(person.name), OWN_IDS)
     if found := directory.known_as(student):
         return found
-    if not (prefix and student.startswith(prefix)):
-        return set()
-    # A second repository of hw1-mei is hw1-mei-1, which may as well be that of the user mei-1.
-    login = student.removeprefix(prefix)
-    return directory.known_as(login) | directory.known_as(re.sub(r"-\d+$", "", login))
+    if prefix and student.startswith(prefix):
+        # A second repository of hw1-mei is hw1-mei-1, which may as well be that of the user mei-1.
+        login = student.removeprefix(prefix)
+        found = directory.known_as(login) | directory.known_as(re.sub(r"-\d+$", "", login))
+    return found or directory.mentioned_in(student)
 
 
 def _differ(one: Person, other: Person, kinds: Sequence[str]) -> bool:
@@ -152,4 +175,6 @@ def _repository_prefix(students: list[str], directory: Directory) -> str:
     def matched(prefix: str) -> int:
         return sum(bool(directory.known_as(s.removeprefix(prefix))) for s in students)
 
+    # What follows "team-" is a group's number, even if a student has the same one.
+    shared = [prefix for prefix in shared if not re.search("(?i)(group|team|pair)[-_]$", prefix)]
     return max(shared, key=matched, default="")

@@ -99,7 +99,12 @@ def offer_staff_files(book: Gradebook, assignment: Assignment) -> None:
         findings = student.outcome.findings if student.outcome else []
         ran = (f for f in findings if f.kind not in NEVER_RAN)
         shared.update(sorted(set(map(shared_key, ran)) - {""}))
-    rows = [(student.id, student.person.name) for student in book.students]
+    # Shared work has a row of its own, for the marks that count for all its owners.
+    names: dict[str, list[str]] = {}
+    for student in book.students:
+        for row in dict.fromkeys([student.work, student.id]):
+            names.setdefault(row, []).append(student.person.name)
+    rows = [(row, "; ".join(filter(None, owners))) for row, owners in names.items()]
     rows += [(key, "") for key, n in shared.most_common() if key.startswith("pitfall") or n > 1]
     written = {question.id: question.points for question in written_questions(assignment)}
     write_atomically(book.out / SHEET_FILE, blank_sheet(rows, written))

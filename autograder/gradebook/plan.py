@@ -1,33 +1,32 @@
 """Reads a download once, to record who is in it and to find whose result is out of date."""
 
-import contextlib
-import shutil
-from collections.abc import Iterator
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import msgspec
+from msgspec.structs import replace
 
 from autograder.course import Assignment
-from autograder.files import content_hash, on_disk, write_atomically
-from autograder.gradebook.book import enrol
-from autograder.gradebook.changes import set_aside
+from autograder.errors import UserError
+from autograder.gradebook.archive import AttemptArchive
+from autograder.gradebook.attempts import ROLL_BACK, ListedTime, date_from_roster, handed_in
+from autograder.gradebook.changes import is_set_aside, set_aside
+from autograder.gradebook.deadlines import remember_deadlines
+from autograder.gradebook.identity import keep_names
 from autograder.gradebook.late import read_policy
+from autograder.gradebook.recording import UploadRecorder, first_attempt
 from autograder.gradebook.register import Entry, Register, is_current, load_outcome, save_register
-from autograder.gradebook.sheet import SHEET_FILE, USE_FILES, Decision, read_sheet
+from autograder.gradebook.sheet import Decision, read_sheet
+from autograder.gradebook.students import Student, enrol
 from autograder.gradebook.suite_hash import suite_hash
-from autograder.grading.results import Result, notebook_folder, result_path, save_result
-from autograder.intake.archives import Refused
+from autograder.grading.results import Result, result_path, save_result
 from autograder.intake.file_names import printable
-from autograder.intake.handin import Handin, Person
-from autograder.intake.opening import Opened, open_upload
-from autograder.intake.selection import Ambiguous
+from autograder.intake.handin import Person
 from autograder.intake.submission import Submission
-from autograder.intake.upload import Download, Upload
+from autograder.intake.upload import Download
 from autograder.intake.wanted import Wanted
 from autograder.text import inert
-
-# An LMS's own number for a student, which outlasts a change of name.
-LASTING_IDS = ("canvas", "moodle", "brightspace")
 
 
 class GradingPlan:
@@ -35,109 +34,134 @@ class GradingPlan:
         self, assignment: Assignment, wanted: Wanted, out: Path, earlier: Register | None
     ) -> None:
         self.assignment, self.out, self._wanted = assignment, out, wanted
-        self._earlier = {e.handin.student: e for e in earlier.entries} if earlier else {}
-        self._decisions: dict[str, Decision] = {}
-        self._intake_hashes: dict[str, str] = {}
-        self.outdated: list[Upload] = []
+        self._entries: dict[str, Entry] = {}
+        self._students: list[Student] = []
+        self.outdated: list[str] = []
         points = {name: question.points for name, question in assignment.graded.items()}
         self.register = Register(
             assignment.name, assignment.settings.title, points, suite_hash(assignment), []
         )
         self.register.course = "" if assignment.is_bundled else printable(str(assignment.root))
-        self.register.roster = earlier.roster if earlier else []
+        self._earlier = earlier or self.register
 
-    def record(self, download: Download, roster: list[Person] | None) -> None:
+    def record(
+        self,
+        download: Download,
+        source: Path,
+        roster: list[Person] | None = None,
+        roll_back: Sequence[str] = (),
+    ) -> None:
         """Fill in the register. A fault in a staff file is raised now, before any grading."""
-        register, name = self.register, download.name
-        self._keep_identities(download.uploads)
-        entries = {p.handin.student: Entry(p.handin, name) for p in download.uploads}
-        for student, entry in self._earlier.items():
-            elsewhere = entry.download != name and (entry.refusal or not entry.intake_hash)
-            graded = result_path(self.out, student).exists()
-            if student not in entries and (graded or elsewhere or entry.decided_on):
-                entries[student] = msgspec.structs.replace(entry, downloaded=False)
-        register.entries = [entries[student] for student in sorted(entries)]
-        register.strays = [node.name + "/" * (node.kind == "folder") for node in download.strays]
-        register.roster = roster or register.roster
+        register = self.register
         read_policy(self.out)
-        students, _ = enrol(register, read_sheet(self.out, register.questions))
-        self._decisions = {student.id: student.decision for student in students}
-        for upload in download.uploads:
-            self._inspect(upload, entries[upload.handin.student])
-        for entry in register.entries:
-            self._date_decisions(entry)
+        rows = read_sheet(self.out, register.questions).decisions
+        before = self._earlier_entries(rows)
+        keep_names(download.uploads, [entry.handin for entry in before.values()])
+        uploads = {upload.handin.student: upload for upload in download.uploads}
+        if strangers := set(roll_back) - set(uploads):
+            raise UserError(f"{ROLL_BACK} {min(strangers)}: {source} holds no work of that name.")
+        entries = {
+            name: replace(entry, downloaded=name in uploads, passed_over="")
+            for name, entry in before.items()
+            if name in uploads or self._stays(entry, download.name)
+        }
+        newcomers = {
+            n: Entry(u.handin, download.name) for n, u in uploads.items() if n not in before
+        }
+        register.entries = list((entries | newcomers).values())
+        register.strays = [node.name + "/" * (node.kind == "folder") for node in download.strays]
+        register.roster = roster or self._earlier.roster
+        self._students, _ = enrol(register, rows)
+
+        path = printable(os.path.relpath(source.resolve(), self.out.resolve()))
+        recorder = UploadRecorder(self.out, self._wanted, download.name, path, source.is_dir())
+        owners = defaultdict[str, list[Student]](list)
+        for student in self._students:
+            owners[student.work].append(student)
+        for name in sorted(entries | newcomers):
+            entry, owner = entries.get(name), owners[name][0]
+            if name in uploads:
+                listed = ListedTime(owner.listed_time, remembered=not roster)
+                choices = owner.decision.preferred_files
+                entry = recorder.record(uploads[name], entry, choices, listed, name in roll_back)
+            assert entry
+            self._entries[name] = entry
+            _date_work(entry, owner)
+            _date_decisions(entry, before.get(name, entry), owners[name])
+            if name in uploads and self._is_outdated(entry):
+                self.outdated.append(name)
+        register.entries = list(self._entries.values())
+        register.out_of = self._maximums()
 
     def commit(self) -> None:
         """From here on, `results/` holds no result for work that has since changed."""
+        remember_deadlines(self.out, {student.id: student.person.due for student in self._students})
         save_register(self.out, self.register)
-        held = [e.handin for e in self.register.entries if e.refusal]
-        for handin in (*held, *(upload.handin for upload in self.outdated)):
-            set_aside(self.out, handin.student)
+        held = [name for name, entry in self._entries.items() if entry.refusal]
+        for name in (*held, *self.outdated):
+            set_aside(self.out, name)
 
     def submissions(self) -> Iterator[Submission]:
-        """Those to grade, read again one by one so that no class is too large for memory."""
-        for upload in self.outdated:
-            # Work that has changed since it was recorded stays ungraded until a rerun.
-            with contextlib.suppress(Refused):
-                submission = self._open(upload).submission
-                if submission.intake_hash == self._intake_hashes[submission.student]:
-                    yield submission
+        """Those to grade, read back one by one so that no class is too large for memory."""
+        return filter(None, (self._code(self._entries[name]) for name in self.outdated))
 
     def save(self, result: Result, trace: str) -> None:
-        result.intake_hash = self._intake_hashes[result.student]
+        result.intake_hash = self._entries[result.student].intake_hash
         result.suite_hash = self.register.suite_hash
         save_result(self.out, result, inert(trace))
 
-    def _open(self, upload: Upload) -> Opened:
-        preferred = self._decisions[upload.handin.student].preferred_files
-        return open_upload(upload, self._wanted, preferred)
+    def _earlier_entries(self, rows: list[Decision]) -> dict[str, Entry]:
+        """Each with a history, which is dated by the roster that was in force."""
+        entries = {entry.handin.student: entry for entry in self._earlier.entries}
+        if all(entry.attempts for entry in entries.values()):
+            return entries
+        students, _ = enrol(self._earlier, [row for row in rows if row.who in entries])
+        for student in students:
+            if (entry := student.entry) and not entry.attempts:
+                entry.attempts = [first_attempt(self.out, entry, student.person.submitted)]
+        return entries
 
-    def _inspect(self, upload: Upload, entry: Entry) -> None:
-        student = upload.handin.student
-        try:
-            submission, notebooks, entry.warnings = self._open(upload)
-            contents = {on_disk(name): node.read() for name, node in notebooks.items()}
-        except Refused as refusal:
-            advice = f" Name one under {USE_FILES!r} in {SHEET_FILE}, and grade again."
-            entry.refusal = str(refusal) + (advice if isinstance(refusal, Ambiguous) else "")
-            entry.work_hash = content_hash(entry.refusal)
-            return
-        entry.intake_hash = self._intake_hashes[student] = submission.intake_hash
-        entry.work_hash = content_hash(submission.source_hash, sorted(contents.values()))
-        self._keep_notebooks(student, contents)
-        outcome = load_outcome(result_path(self.out, student))
-        if not (
-            outcome and outcome.status == "graded" and is_current(outcome, entry, self.register)
-        ):
-            self.outdated.append(upload)
+    def _stays(self, entry: Entry, download: str) -> bool:
+        """Whether work that this download lacks stays in the class."""
+        name = entry.handin.student
+        if entry.decided_on or result_path(self.out, name).exists():
+            return True
+        if entry.refusal:  # staff drop held work by taking it out of their own folder
+            return entry.download != download or not entry.handin.is_plain
+        return is_set_aside(self.out, name)  # or else staff have deleted the result
 
-    def _keep_notebooks(self, student: str, contents: dict[str, bytes]) -> None:
-        folder = notebook_folder(self.out, student)
-        if {path.name: path.read_bytes() for path in folder.glob("*.ipynb")} != contents:
-            shutil.rmtree(folder, ignore_errors=True)
-            for name, content in contents.items():
-                write_atomically(folder / name, content)
+    def _is_outdated(self, entry: Entry) -> bool:
+        outcome = load_outcome(result_path(self.out, entry.handin.student))
+        graded = outcome and outcome.status == "graded"
+        return not (graded and is_current(outcome, entry, self.register)) and bool(
+            self._code(entry)
+        )
 
-    def _date_decisions(self, entry: Entry) -> None:
-        """A decision that is new since the last run was made on the work of that run."""
-        before = self._earlier.get(entry.handin.student, entry)
-        entry.decided_on = {
-            stamp: before.decided_on.get(stamp, before.work_hash)
-            for stamp in self._decisions[entry.handin.student].stamps()
-        }
+    def _code(self, entry: Entry) -> Submission | None:
+        code = AttemptArchive(self.out, entry.handin.student).code(entry.attempts[-1])
+        return code if code and code.intake_hash == entry.intake_hash else None
 
-    def _keep_identities(self, uploads: list[Upload]) -> None:
-        known = {_identity(entry.handin): student for student, entry in self._earlier.items()}
-        present = {upload.handin.student for upload in uploads}
-        for upload in uploads:
-            handin = upload.handin
-            before = known.get(_identity(handin))
-            if _identity(handin) and before and before not in present:
-                handin.student = before
-                present.add(before)
-            elif handin.layout == "single" and handin.student in self._earlier:
-                upload.handin = self._earlier[handin.student].handin  # staff mended their files
+    def _maximums(self) -> dict[str, float]:
+        """A score that is new since the last run was given out of that run's points."""
+        maximums = {}
+        for student in self._students:
+            for stamp, column in student.decision.stamps().items():
+                key, top = f"{student.id}/{stamp}", self._earlier.maximum(column)
+                if top is not None:
+                    maximums[key] = self._earlier.out_of.get(key, top)
+        return maximums
 
 
-def _identity(handin: Handin) -> tuple[tuple[str, str], ...]:
-    return tuple(item for item in handin.person.ids.items() if item[0] in LASTING_IDS)
+def _date_work(entry: Entry, owner: Student) -> None:
+    date_from_roster(entry.attempts, owner.listed_time)
+    if last := handed_in(entry.attempts):
+        entry.handin.person.submitted = last.time
+
+
+def _date_decisions(entry: Entry, before: Entry, owners: list[Student]) -> None:
+    """A decision that is new since the last run was made on the work of that run."""
+    entry.decided_on = {
+        stamp: before.decided_on.get(stamp, before.work_hash)
+        for owner in owners
+        for stamp in owner.decision.stamps()
+    }

@@ -1,26 +1,42 @@
 """Grading's record of a class: who handed in what, and which results are up to date."""
 
+from datetime import datetime
 from pathlib import Path
 
 import msgspec
 
 from autograder.errors import UserError
 from autograder.files import as_json, write_atomically
+from autograder.gradebook.attempts import handed_in
+from autograder.gradebook.sheet import OVERRIDE
 from autograder.grading.results import FORMAT
-from autograder.intake.handin import Handin, Person
+from autograder.intake.handin import AttemptRecord, Handin, Person
+from autograder.intake.times import latest
 
 REGISTER_FILE = "class.json"
 
 
 class Entry(msgspec.Struct, omit_defaults=True):
+    """One piece of work, which one student or several may own."""
+
     handin: Handin
-    download: str  # the name of the last download that held it
+    download: str  # the name of the last download that held the attempt that counts
     intake_hash: str = ""
     work_hash: str = ""
     refusal: str = ""  # why it cannot be graded as it is
     warnings: list[str] = []
     downloaded: bool = True  # False once a later download lacks it
     decided_on: dict[str, str] = {}  # for each staff decision, the work_hash that it was made on
+    attempts: list[AttemptRecord] = []
+    passed_over: str = ""  # the last download's name, if it held an earlier attempt
+    used_files: list[str] | None = None  # the staff sheet's choice, when the work was read
+
+    @property
+    def came_after(self) -> datetime | None:
+        """The time of the work before it, for work that has changed at an unknown time."""
+        last = handed_in(self.attempts)
+        unknown = last and last.doubt and not last.time
+        return latest(attempt.time for attempt in self.attempts) if unknown else None
 
 
 class Register(msgspec.Struct):
@@ -33,6 +49,12 @@ class Register(msgspec.Struct):
     roster: list[Person] = []
     course: str = ""  # the folder of the course that graded it; empty for the bundled one
     format: int = FORMAT
+    out_of: dict[str, float] = {}  # for each score that staff gave, the maximum at the time
+
+    def maximum(self, column: str) -> float | None:
+        """Of a column of the staff sheet that replaces an autograded score."""
+        whole = round(sum(self.questions.values()), 6)
+        return whole if column == OVERRIDE else self.questions.get(column)
 
 
 class QuestionScore(msgspec.Struct, gc=False):

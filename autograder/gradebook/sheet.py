@@ -3,6 +3,7 @@
 import contextlib
 import difflib
 import re
+import unicodedata
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,7 +19,7 @@ from autograder.gradebook.tables import (
     show_number,
     spreadsheet,
 )
-from autograder.text import squash, tidy
+from autograder.text import inert, squash, tidy
 
 SHEET_FILE = "staff.csv"
 OVERRIDE, BONUS, COMMENT = "override", "bonus", "comment"
@@ -26,6 +27,11 @@ EXTENSION, DAYS_LATE, ROSTER_ID, USE_FILES = "extension", "days late", "roster i
 TEXTS = (COMMENT, EXTENSION, ROSTER_ID, USE_FILES)
 MAX_DAYS = 366
 _WRITTEN = re.compile(r"(.+?)[ _-]*\(? ?out[ _-]?of[ _-]?([\d.,]+) ?\)?", re.IGNORECASE)
+
+
+def split_list(cell: str) -> list[str]:
+    """A Chinese keyboard types a semicolon of its own."""
+    return list(filter(None, map(str.strip, re.split("[;\uff1b\n]", cell))))
 
 
 def pitfall_key(pitfall: str) -> str:
@@ -48,8 +54,7 @@ class Decision:
 
     @property
     def preferred_files(self) -> list[str]:
-        choices = map(str.strip, re.split(r"[;\n]", self.texts.get(USE_FILES, "")))
-        return list(filter(None, choices))
+        return split_list(self.texts.get(USE_FILES, ""))
 
     def stamps(self) -> dict[str, str]:
         """A name for each mark that rests on the work. Editing it or the comment renews it."""
@@ -101,13 +106,13 @@ def read_sheet(out: Path, questions: Mapping[str, float]) -> Sheet:
     columns = _columns(table, questions, sheet.unread)
     sheet.unmarked = _unmarked(table, columns)
     for row in table.rows:
-        who = from_text(row.cells[student].strip())
+        who = _text(row.cells[student])
         decision = Decision(who=who, where=f"{path}, row {row.number}")
         for index, (column, low, high) in columns.items():
             if not tidy(cell := row.cells[index]):
                 continue
             if column in TEXTS:
-                decision.texts[column] = from_text(cell.strip()).replace("\r\n", "\n")
+                decision.texts[column] = _text(cell)
                 continue
             decision.numbers[column] = _number(table, row, index, low, high)
             if column not in (OVERRIDE, BONUS, DAYS_LATE, *questions):
@@ -131,6 +136,11 @@ def blank_sheet(rows: Iterable[tuple[str, str]], written: Mapping[str, float]) -
     header = ["student", "name", OVERRIDE, BONUS, *marks, COMMENT]
     header += [EXTENSION, DAYS_LATE, ROSTER_ID, USE_FILES]
     return spreadsheet([header, *([*row, *[""] * (len(header) - 2)] for row in rows)], to_edit=True)
+
+
+def _text(cell: str) -> str:
+    """With accents joined to their letters, as they are in the names of students and files."""
+    return inert(unicodedata.normalize("NFC", from_text(cell.strip())).replace("\r\n", "\n"))
 
 
 def _is_header(cells: list[str]) -> bool:

@@ -54,10 +54,15 @@ class Node:
     size: int = 0
     content: Callable[[], bytes] = bytes
     listing: Callable[[], list["Node"]] = list
+    path: str = ""  # of a file that is on the disk
 
     @property
     def is_archive(self) -> bool:
         return self.kind == "file" and self.name.lower().endswith(ARCHIVES)
+
+    @property
+    def is_notebook(self) -> bool:
+        return self.kind == "file" and self.name.lower().endswith(".ipynb")
 
     @property
     def climbs(self) -> bool:
@@ -162,7 +167,7 @@ def _on_disk(folder: str) -> list[Node]:
             nodes.append(Node(name, "folder", listing=functools.partial(_on_disk, entry.path)))
         elif entry.is_file(follow_symlinks=False):
             read = functools.partial(_read_file, entry.path)
-            nodes.append(Node(name, "file", entry.stat().st_size, read))
+            nodes.append(Node(name, "file", entry.stat().st_size, read, path=entry.path))
         else:
             nodes.append(Node(name, "link"))
     return nodes

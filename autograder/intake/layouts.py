@@ -2,80 +2,219 @@
 
 import contextlib
 import itertools
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.errors import UserError
-from autograder.intake import folders
+from autograder.intake import archives, folders
 from autograder.intake.archives import MAX_DEPTH, Node, Refused, open_tree
-from autograder.intake.upload import Download, DownloadFolder, DownloadReader, Upload
+from autograder.intake.file_names import is_garbled
+from autograder.intake.labels import MOST_BACKUPS, crowd_in, person_in
+from autograder.intake.merging import merged
+from autograder.intake.selection import listed
+from autograder.intake.upload import Download, DownloadFolder, DownloadReader, Recogniser
 from autograder.intake.wanted import Wanted
 
-MOST_BACKUPS = 4
+KNOWN_LAYOUTS = (
+    "Give an LMS's download as it came, or a folder with a folder or zip for each student. Files "
+    "that have their students' ids in their names can be shared out with --roster."
+)
 
 
 @contextlib.contextmanager
 def open_download(
-    path: Path, wanted: Wanted, readers: Sequence[DownloadReader]
+    path: Path,
+    wanted: Wanted,
+    readers: Sequence[DownloadReader],
+    whose: Recogniser = lambda label: "",
 ) -> Iterator[Download]:
-    with open_tree(path) as root:
-        download = _as_class(root, wanted, readers, MAX_DEPTH)
-        if download is None:
-            download = _as_few(root, wanted, packed=not path.is_dir())
+    with contextlib.ExitStack() as opened:
+        root, layouts = (
+            opened.enter_context(open_tree(path)),
+            _Layouts(wanted, readers, whose, opened),
+        )
+        download = layouts.as_class(root) or layouts.as_few(root, packed=not path.is_dir())
         if not download.uploads:
             modules = ", ".join(f"{module}.py" for module in wanted.functions)
+            seen = listed([node.name for node in download.strays], 5) or "nothing"
             raise UserError(
-                f"{path} holds no submission. Give an LMS's download, a folder with a folder "
-                f"for each student, or one student's {modules}."
+                f"{path} holds no submission in a layout that is known. It holds {seen}. "
+                f"{KNOWN_LAYOUTS} One student's work is a folder with {modules}."
             )
-        yield Download(_one_each(download.uploads), download.strays, root.name)
+        _refuse_crowds(download, path, wanted, whose)
+        _refuse_garbled(download, path)
+        download = merged([download])
+        yield Download(download.uploads, download.strays, root.name)
 
 
-def _as_class(
-    root: Node, wanted: Wanted, readers: Sequence[DownloadReader], depth: int
-) -> Download | None:
-    """None unless it is plainly a class, perhaps inside a folder or a zip of its own."""
-    nodes = root.children()
-    for read in readers:
-        if download := read(DownloadFolder(root.name, nodes, wanted)):
-            return download
-    inner = [node for node in nodes if node.kind == "folder" or node.is_archive]
-    if _holds_students(inner, wanted, nodes):
-        return folders.read_students(nodes)
-    if len(inner) == 1 and depth and not inner[0].climbs and not any(map(wanted.module, nodes)):
-        with contextlib.suppress(Refused):
-            return _as_class(inner[0], wanted, readers, depth - 1)
-    return None
+@dataclass
+class _Layouts:
+    wanted: Wanted
+    readers: Sequence[DownloadReader]
+    whose: Recogniser
+    opened: contextlib.ExitStack
+
+    def as_class(self, root: Node) -> Download | None:
+        """None unless it is plainly a class, perhaps inside a folder or a zip of its own."""
+        for folder, nodes in self._unwrap(root):
+            if download := self._from_lms(folder, nodes):
+                inside, strays = self._lms_downloads(download.strays)
+                return merged([Download(download.uploads, strays), *inside.values()])
+            if download := self._from_sections(nodes):
+                return download
+            if self._holds_students(nodes):
+                return self._from_names(nodes)
+        return None
+
+    def as_few(self, root: Node, packed: bool) -> Download:
+        """One submission alone, or a class in which at most one student has readable answers."""
+        if root.kind == "file" and not root.is_archive:
+            is_work = self.wanted.module(root) or (root.stem != root.name and self.whose(root.stem))
+            return folders.read_single(root) if is_work else self._from_names([root])
+        layers = list(self._unwrap(root))
+        owners = {self.whose(folder.stem): at for at, (folder, _) in reversed([*enumerate(layers)])}
+        owners.pop("", None)
+        if len(owners) > 1:
+            names = " and ".join(layers[at][0].name for at in sorted(owners.values()))
+            raise UserError(f"{names} are named after different students. Rename the wrong one.")
+        # Such as late.zip, which is named for what it is and holds a folder named for its student.
+        personal = (at for at, (f, _) in enumerate(layers) if person_in(f.stem, self.wanted))
+        depth = min(owners.values(), default=next(personal, 0) if packed else 0)
+        nodes = layers[0][1]
+        if depth:
+            return self._from_names(layers[depth - 1][1])
+        students = self._from_names(nodes)
+        own_zip = packed and len(students.uploads) == 1
+        sources = (node for node in nodes if node.name in ("src", self.wanted.assignment))
+        if any(map(self.wanted.module, nodes)) or any(map(self.wanted.within, sources)):
+            return folders.read_single(root)
+        others = any(self.whose(upload.handin.student) for upload in students.uploads)
+        theirs = owners and (len(layers) > 1 or not others) and self.wanted.within(root)
+        return folders.read_single(root) if own_zip or theirs else students
+
+    def _unwrap(self, root: Node) -> Iterator[tuple[Node, list[Node]]]:
+        """`root` with what it holds, and so on down while that is just one folder or archive."""
+        nodes = root.children()
+        for _ in range(MAX_DEPTH):
+            yield root, nodes
+            inner = _inner(nodes)
+            if len(inner) != 1 or any(map(self.wanted.module, nodes)):
+                return
+            try:
+                root = self._open(inner[0])
+                nodes = root.children()
+            except Refused:
+                return
+
+    def _open(self, node: Node) -> Node:
+        """A zip on the disk that is too large for one student's may be a class's download."""
+        if node.path and node.size > archives.MAX_BYTES and node.name.lower().endswith(".zip"):
+            return self.opened.enter_context(open_tree(Path(node.path)))
+        return node
+
+    def _from_lms(self, folder: Node, nodes: list[Node]) -> Download | None:
+        readings = (read(DownloadFolder(folder.name, nodes, self.wanted)) for read in self.readers)
+        return next(filter(None, readings), None)
+
+    def _from_names(self, nodes: list[Node]) -> Download:
+        packed = folders.read_students(nodes)
+        loose = folders.read_loose(packed.strays, self.wanted, self.whose)
+        return Download(packed.uploads + loose.uploads, loose.strays)
+
+    def _holds_students(self, nodes: list[Node]) -> bool:
+        """Two make a class. Beside most of the answer modules, a few more copies are backups."""
+        own = len(set(map(self.wanted.module, nodes)) - {None})
+        enough = MOST_BACKUPS + 1 if own * 2 > len(self.wanted.functions) else 2
+        loose = len(folders.read_loose(nodes, self.wanted, self.whose).uploads)
+        with_work = itertools.islice(filter(self.wanted.within, _inner(nodes)), enough)
+        return loose + len(list(with_work)) >= enough
+
+    def _lms_downloads(self, nodes: list[Node]) -> tuple[dict[str, Download], list[Node]]:
+        """The nodes that are each an LMS's download, by name, and the rest."""
+        found = {}
+        for node in _inner(nodes):
+            with contextlib.suppress(UserError):  # a student's own file may be named like anything
+                readings = itertools.starmap(self._from_lms, self._unwrap(self._open(node)))
+                if download := next(filter(None, readings), None):
+                    found[node.name] = download
+        return found, [node for node in nodes if node.name not in found]
+
+    def _from_sections(self, nodes: list[Node]) -> Download | None:
+        """Several downloads side by side, such as one for each section."""
+        if len(_inner(nodes)) < 2:
+            return None
+        downloads, rest = self._lms_downloads(nodes)
+        classes = [name for name, download in downloads.items() if len(download.uploads) > 1]
+        if not downloads:
+            return self._from_plain_sections(nodes)
+        students = self._from_names(rest)
+        if len(downloads) >= len(students.uploads) and (classes or _all_packed(nodes, downloads)):
+            return merged([*downloads.values(), students])
+        if not classes:
+            return None
+        # Among so many students' folders it may be one student's, who must not speak for others.
+        students = self._from_names(nodes)
+        for upload in students.uploads:
+            if name := next((n for n in upload.handin.downloaded if n in classes), None):
+                upload.refusal = f"{name} holds a whole download. Grade it on its own."
+        return students
+
+    def _from_plain_sections(self, nodes: list[Node]) -> Download | None:
+        """Each has folders or files named for people, where a student would have `v1` or `src`."""
+        sections, rest = [], [node for node in nodes if node.kind == "file" and not node.is_archive]
+        for node in _inner(nodes):
+            try:
+                if self.whose(node.stem):
+                    return None
+                sections.append(section := self._plain_section(self._open(node)))
+            except Refused:
+                return None
+            if not section.uploads:
+                return None
+        if all(len(section.uploads) == 1 for section in sections):
+            return None
+        return merged([*sections, Download([], rest)])
+
+    def _plain_section(self, root: Node) -> Download:
+        """Empty unless it may be a class, if only of one."""
+        layers = [nodes for _, nodes in self._unwrap(root)]
+        nodes = next(filter(self._holds_students, layers), layers[0])
+        section = self._from_names(nodes)
+        names = (person_in(upload.handin.student, self.wanted) for upload in section.uploads)
+        return (
+            section if all(names) and not any(map(self.wanted.module, nodes)) else Download([], [])
+        )
 
 
-def _holds_students(inner: list[Node], wanted: Wanted, nodes: list[Node]) -> bool:
-    """Beside most of the answer modules, a few more copies are one student's backups."""
-    own = len(set(map(wanted.module, nodes)) - {None})
-    enough = MOST_BACKUPS + 1 if own * 2 > len(wanted.functions) else 2
-    return len(list(itertools.islice(filter(wanted.within, inner), enough))) == enough
+def _inner(nodes: list[Node]) -> list[Node]:
+    return [n for n in nodes if (n.kind == "folder" or n.is_archive) and not n.climbs]
 
 
-def _as_few(root: Node, wanted: Wanted, packed: bool) -> Download:
-    """One submission alone, or a class in which at most one student has readable answers."""
-    nodes = root.children()
-    alone = root.kind == "file" and not root.is_archive
-    if wanted.module(root) if alone else any(map(wanted.module, nodes)):
-        return folders.read_single(root)
-    students = folders.read_students(nodes)
-    own_zip = packed and len(students.uploads) == 1
-    if own_zip or any(n.name in ("src", wanted.assignment) and wanted.within(n) for n in nodes):
-        return folders.read_single(root)
-    return students
+def _all_packed(nodes: list[Node], downloads: dict[str, Download]) -> bool:
+    return all(node.is_archive and node.name in downloads for node in _inner(nodes))
 
 
-def _one_each(uploads: list[Upload]) -> list[Upload]:
-    """Where a download names one student twice, neither submission is picked."""
-    by_student = defaultdict(list)
-    for upload in uploads:
-        by_student[upload.handin.student].append(upload)
-    for student, (first, *others) in by_student.items():
-        if others:
-            names = ", ".join(name for p in (first, *others) for name in p.handin.downloaded)
-            first.refusal = f"The download has several submissions for {student}: {names}."
-    return [by_student[student][0] for student in sorted(by_student)]
+def _refuse_crowds(download: Download, path: Path, wanted: Wanted, whose: Recogniser) -> None:
+    """What looks like one student's folder may hold a class in a layout that we do not know."""
+    plain = [upload for upload in download.uploads if upload.handin.is_plain]
+    crowds = [(upload, crowd_in(upload.newest_first()[0], wanted)) for upload in plain]
+    found = [(u, c) for u, c in crowds if c and (c.certain or not whose(u.handin.student))]
+    if found and len(found) == len(download.uploads):
+        raise UserError(
+            f"{path} seems to hold several people's work, in a layout that is not known: "
+            f"{listed(found[0][1].files, 5)}. {KNOWN_LAYOUTS} If it is one student's, take out "
+            "their spare copies."
+        )
+    for upload, crowd in found:
+        if crowd.certain:
+            upload.refusal = f"It seems to hold several people's work: {listed(crowd.files, 5)}."
+
+
+def _refuse_garbled(download: Download, path: Path) -> None:
+    if names := [n for u in download.uploads for n in u.handin.downloaded if is_garbled(n)]:
+        raise UserError(
+            f"It is not clear which encoding the names in {path} are in, such as {names[0]}. "
+            "Unpack it on the computer that packed it and grade that folder, or pack it again "
+            "with UTF-8 names."
+        )

@@ -1,6 +1,7 @@
 """Dates and times as people and an LMS write them. None is ever guessed."""
 
 import re
+from collections.abc import Iterable
 from datetime import datetime, time, timezone
 
 from autograder.text import tidy
@@ -31,7 +32,19 @@ def parse_time(cell: str, default_time: time | None = None) -> datetime:
 
 def parse_utc(stamp: str) -> datetime:
     """For a system that keeps its times in UTC, and may not say so. Raises ValueError."""
-    moment = parse_time(stamp)
+    return _or_utc(parse_time(stamp))
+
+
+def is_before(one: datetime, other: datetime) -> bool:
+    """One system's times all have a zone or all lack it, so any zone will do for their order."""
+    return _or_utc(one) < _or_utc(other)
+
+
+def latest(moments: Iterable[datetime | None]) -> datetime | None:
+    return max(filter(None, moments), key=_or_utc, default=None)
+
+
+def _or_utc(moment: datetime) -> datetime:
     return moment if moment.tzinfo else moment.replace(tzinfo=timezone.utc)
 
 

@@ -8,10 +8,10 @@ from datetime import datetime
 from typing import NamedTuple
 
 from autograder.files import content_hash
-from autograder.intake.archives import Node, Refused
+from autograder.intake.archives import Node, Refused, walk
 from autograder.intake.file_names import printable
-from autograder.intake.handin import Handin
-from autograder.intake.wanted import Wanted
+from autograder.intake.handin import AttemptRecord, Handin
+from autograder.intake.wanted import Wanted, module_key
 
 MAX_NAME_BYTES = 150
 
@@ -21,6 +21,7 @@ class Upload:
     handin: Handin
     attempts: dict[datetime | None, list[Node]] = field(default_factory=dict)
     refusal: str = ""
+    earlier: list[list[Node]] = field(default_factory=list)  # from other downloads, newest first
 
     def attempt(self, time: datetime | None) -> list[Node]:
         """The files of the attempt made at `time`, under the student's own names."""
@@ -41,7 +42,22 @@ class Upload:
 
     def newest_first(self) -> list[list[Node]]:
         times = sorted(self.attempts, key=lambda time: (time is not None, time), reverse=True)
-        return [self.attempts[time] for time in times] or [[]]
+        return ([self.attempts[time] for time in times] or [[]]) + self.earlier
+
+    def as_attempt(self) -> AttemptRecord:
+        said, faulty = self.handin, bool(self.refusal)
+        return AttemptRecord(
+            self._files_hash(), said.person.submitted, said.serial, said.marked_late, faulty=faulty
+        )
+
+    def _files_hash(self) -> str:
+        """Equal for one attempt in any download, however that packs and names its files."""
+        latest = self.newest_first()[0]
+        try:
+            work = (n for _, n in walk(latest) if module_key(n.name) or n.is_notebook)
+            return content_hash(self.refusal, sorted(content_hash(node.read()) for node in work))
+        except Refused as refusal:
+            return content_hash(str(refusal), [node.size for node in latest])
 
 
 @dataclass
@@ -61,6 +77,9 @@ class DownloadFolder(NamedTuple):
 
 # A platform's reader returns None for a folder that is not laid out as its downloads are.
 DownloadReader = Callable[[DownloadFolder], Download | None]
+
+# Gives the one known student whom the name of a file or folder points to, or else nothing.
+Recogniser = Callable[[str], str]
 
 
 def student_name(label: str) -> str:

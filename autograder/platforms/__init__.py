@@ -12,3 +12,4 @@ DOWNLOAD_READERS = [
     system.read_download
     for system in (gradescope_download, moodle, blackboard, brightspace, canvas, nbgrader_download)
 ]
+ROSTER_READERS = [moodle.read_worksheet]

@@ -8,10 +8,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.errors import UserError
-from autograder.gradebook.book import Gradebook, chosen_ids
-from autograder.gradebook.matching import WHOSE, describe, match
-from autograder.gradebook.roster import NAME_HEADINGS, people_in
-from autograder.gradebook.sheet import SHEET_FILE
+from autograder.gradebook.attention import Attention
+from autograder.gradebook.book import Gradebook, Student, load_gradebook
+from autograder.gradebook.deadlines import remember_deadlines
+from autograder.gradebook.directory import best_id, describe
+from autograder.gradebook.matching import WHOSE, match
+from autograder.gradebook.roster import NAME_HEADINGS, ColumnReader, people_in
+from autograder.gradebook.sheet import DAYS_LATE, OVERRIDE, SHEET_FILE
+from autograder.gradebook.students import chosen_ids
 from autograder.gradebook.tables import (
     Row,
     Table,
@@ -21,8 +25,10 @@ from autograder.gradebook.tables import (
     show_number,
     to_csv,
 )
+from autograder.intake.handin import Person
+from autograder.intake.times import is_before
 from autograder.reports.summary import summary
-from autograder.text import squash, tidy
+from autograder.text import inert, squash, tidy
 
 _EXCUSED = {"ex", "excused", "exempt"}
 _OUR_COMMENT = re.compile(r"Score: [\d.]+ ")
@@ -48,6 +54,8 @@ class GradeFormat:
     preamble: Callable[[Table], list[Row]] = lambda table: []
     takes_excess: bool = True
     comment_column: str = ""  # where the file has one, it takes HTML
+    readers: tuple[ColumnReader, ...] = ()
+    advice: str = ""  # on uploading it
 
     def recognises(self, squashed_header: list[str]) -> bool:
         return all(set(map(squash, group)) & set(squashed_header) for group in self.needs)
@@ -60,6 +68,7 @@ def headed_columns(table: Table, pattern: str) -> list[tuple[int, re.Match[str]]
 
 @dataclass
 class GradeFile:
+    book: Gradebook  # with any extension that the file gave
     item: GradeColumn
     points: float
     content: bytes = b""
@@ -69,6 +78,8 @@ class GradeFile:
     replaced: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     untouched: list[str] = field(default_factory=list)
+    attention: list[Attention] = field(default_factory=list)  # from reading the file
+    outdated: list[str] = field(default_factory=list)  # who has handed in again since
 
 
 def fill_grade_file(
@@ -83,10 +94,10 @@ def fill_grade_file(
     headings = ", ".join(" or ".join(group) for group in form.needs)
     table = read_table(path, form.recognises, f"{headings}, as {form.name}'s {form.file} has")
     item = _choose_item(table, form, book, column)
-    upload = GradeFile(item, points or _points(table, item))
+    upload = GradeFile(book, item, points or _points(table, item))
     if points is None:
         _refuse_scaling_over_unmarked(book, upload)
-    listed = people_in(table)
+    listed = people_in(table, form.readers)
     rows, people = [row.cells for row, _ in listed], [person for _, person in listed]
     known = {s.id: s for s in book.students if s.entry or s.final is not None}
     matches = match({n: s.person for n, s in known.items()}, people, chosen_ids(book.students))
@@ -96,7 +107,17 @@ def fill_grade_file(
             f"does it have the students' names and ids? {WHOSE}"
         )
     upload.unmatched = {student: f"{why} {WHOSE}" for student, why in matches.problems.items()}
-    owners = {line: known[student] for student, lines in matches.lines.items() for line in lines}
+    names_of = {line: student for student, lines in matches.lines.items() for line in lines}
+    if remember_deadlines(book.out, {s: people[line].due for line, s in names_of.items()}):
+        book = upload.book = load_gradebook(book.out)
+    by_id = {student.id: student for student in book.students}
+    owners = {line: by_id[student] for line, student in names_of.items()}
+    upload.attention = [Attention("check", *doubt) for doubt in matches.doubts.items()]
+    upload.attention += [
+        Attention("lms", names_of.get(line) or best_id(person), remark)
+        for line, person in enumerate(people)
+        for remark in person.remarks
+    ]
     cells_used = (item.points, *(row[item.column] for row in rows))
     decimal = "," if any(re.fullmatch(r"\d+,\d\d?", tidy(cell)) for cell in cells_used) else "."
     names, filled = table.columns(*NAME_HEADINGS), []
@@ -104,6 +125,9 @@ def fill_grade_file(
         who, student, before = describe(people[line]), owners.get(line), tidy(cells[item.column])
         if student is None or student.final is None:
             upload.untouched.append(who)
+            continue
+        if _handed_in_since(student, people[line]):
+            upload.outdated.append(who)
             continue
         if squash(before) in _EXCUSED:
             upload.remarks.append(f"{who} is excused, and stays so.")
@@ -129,6 +153,14 @@ def fill_grade_file(
     return upload
 
 
+def _handed_in_since(student: Student, listed: Person) -> bool:
+    """Whether the file dates their work later than the work that was graded."""
+    graded = student.person.submitted
+    if not (graded and listed.submitted) or student.decision.numbers.keys() & {OVERRIDE, DAYS_LATE}:
+        return False
+    return graded.tzinfo is None and is_before(graded, listed.submitted)
+
+
 def _choose_item(
     table: Table, form: GradeFormat, book: Gradebook, column: str | None
 ) -> GradeColumn:
@@ -143,7 +175,7 @@ def _choose_item(
     fitting = [i for i in items if wanted & {squash(i.title), squash(table.header[i.column])}]
     fitting = fitting or ([] if column else items)
     if len(fitting) != 1:
-        choices = "".join(f"\n  {table.header[item.column].strip()}" for item in fitting or items)
+        choices = "".join(f"\n  {inert(table.header[i.column].strip())}" for i in fitting or items)
         raise UserError(f"Say with --column which column of {table.path} to fill in:{choices}")
     return fitting[0]
 

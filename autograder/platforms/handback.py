@@ -1,12 +1,17 @@
 """Feedback for a whole class in one file, as an LMS takes it."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 
 from autograder.errors import UserError
 from autograder.gradebook.book import Gradebook, Student
+from autograder.gradebook.scoring import total
+from autograder.gradebook.sheet import COMMENT, Decision
 from autograder.gradebook.tables import spreadsheet
+from autograder.intake.handin import Person
 from autograder.reports.summary import summary
+
+OWN_CHANGES = "Each member's own lateness, marks and bonus are in their grade, and not shown here."
 
 
 @dataclass
@@ -16,10 +21,30 @@ class Handback:
     students: list[Student] = field(default_factory=list)
     left_out: dict[str, str] = field(default_factory=dict)
     content: bytes = b""
+    advice: str = ""  # on uploading it
 
     def leave_out(self, student: Student, reason: str) -> None:
-        self.students.remove(student)
+        self.students = [other for other in self.students if other is not student]
         self.left_out[student.id] = reason
+
+    def one_for_each_upload(
+        self, book: Gradebook, by_themselves: Callable[[Student], bool] = lambda student: False
+    ) -> None:
+        """An LMS takes one file for shared work, unless it can find each owner by themselves."""
+        teams: dict[str, list[Student]] = {}
+        for student in self.students:
+            teams.setdefault(student.work, []).append(student)
+        self.students = []
+        for work, members in teams.items():
+            if len(book.team(members[0])) == 1 or all(map(by_themselves, members)):
+                self.students += members
+                continue
+            self.students.append(_as_one(work, members))
+            if not members[0].in_lms_group:
+                self.left_out[f"the partners in {work}"] = (
+                    "unless they are a group in the LMS, it reaches only the one who uploaded. "
+                    "Send the others their pages from `autograder report`"
+                )
 
     def pages(self, book: Gradebook, jobs: int) -> Iterator[bytes]:
         # Imported here, so that `grade` does not wait for Jinja2 to read a download.
@@ -38,19 +63,40 @@ def comments_table(book: Gradebook) -> Handback:
 def handback_for(book: Gradebook, lms: str = "") -> Handback:
     """Those with a final score. Given `lms`, only those whose work was downloaded from it."""
     wanted = (s for s in book.students if s.entry or (s.final is not None and not lms))
-    handback = Handback([student for student in wanted if not student.left_out])
-    layouts = {s.id: s.handin.layout for s in handback.students if s.handin}
+    students = [student for student in wanted if not student.left_out]
+    layouts = {s.id: s.handin.layout for s in students if s.handin}
     if lms and lms not in layouts.values():
         raise UserError(
             f"{book.out} was not graded from a {lms} download, and {lms} finds students by the "
             f"numbers in that download's file names. Grade the zip that {lms} gave you."
         )
-    for student in list(handback.students):
+    handback = Handback()
+    for student in students:
         if student.final is None:
-            handback.leave_out(student, "no final score yet; the class page says why")
+            handback.left_out[student.id] = "no final score yet; the class page says why"
         elif lms and layouts[student.id] != lms:
-            handback.leave_out(student, f"their work did not come from {lms}")
+            handback.left_out[student.id] = f"their work did not come from {lms}"
+        else:
+            handback.students.append(student)
     return handback
+
+
+def _as_one(work: str, members: list[Student]) -> Student:
+    """All of them see this page, so it holds only what they have in common."""
+    first = members[0]
+    steps = [step for step in first.steps if all(step in other.steps for other in members)]
+    same = all(member.steps == steps for member in members)
+    numbers = first.decision.numbers.items()
+    shared = {c: n for c, n in numbers if all(m.decision.numbers.get(c) == n for m in members)}
+    comment = "\n".join(filter(None, [first.team_comment, "" if same else OWN_CHANGES]))
+    return replace(
+        first,
+        id=work,
+        person=Person(", ".join(member.name for member in members)),
+        decision=Decision(shared, {COMMENT: comment}),
+        steps=steps,
+        final=total(steps),
+    )
 
 
 def plain_name(name: str) -> str:

@@ -3,6 +3,7 @@
 import csv
 import io
 import zipfile
+from datetime import datetime
 
 from autograder.course import bundled_course
 from autograder.intake.archives import Refused
@@ -12,6 +13,7 @@ from autograder.intake.wanted import Wanted
 from autograder.platforms import DOWNLOAD_READERS
 
 ASSIGNMENT = bundled_course().assignment("linear_regression")
+SUBMITTED = "Last modified (submission)"
 WANTED = Wanted.of(ASSIGNMENT)
 RIGHT = {f"{m}.py": (ASSIGNMENT.secret / f"{m}.py").read_bytes() for m in ASSIGNMENT.modules}
 
@@ -63,6 +65,47 @@ def take_in(path):
             except Refused as refusal:
                 found[upload.handin.student] = upload.handin, str(refusal)
     return found
+
+
+def unzipped(path):
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def from_canvas(who, first_attachment, files):
+    numbered = enumerate(files.items(), first_attachment)
+    return {f"{who}_{attachment}_{name}": content for attachment, (name, content) in numbered}
+
+
+def from_moodle(who, files):
+    return inside(f"{who}_assignsubmission_file/", files)
+
+
+def worksheet(*rows):
+    """Moodle's, from each row's participant number, name and other cells by heading."""
+    usual = {"Status": "Submitted for grading", "Grade": "", "Maximum Grade": "100.00"}
+    usual |= {"Grade can be changed": "Yes", SUBMITTED: "-", "Last modified (grade)": "-"}
+    lines = [
+        {"Identifier": f"Participant {number}", "Full name": name}
+        | {"Email address": f"{name.split()[0].lower()}@example.edu"}
+        | usual
+        | cells
+        for number, name, cells in rows
+    ]
+    text = io.StringIO()
+    writer = csv.DictWriter(text, dict.fromkeys(heading for line in lines for heading in line))
+    writer.writeheader()
+    writer.writerows(lines)
+    return text.getvalue()
+
+
+def october(day):
+    return f"{datetime(2026, 10, day):%A}, {day} October 2026, 9:14 PM"
+
+
+def uploaded(path, who="Identifier", grade="Grade"):
+    header, *rows = rows_of(path)
+    return {row[header.index(who)]: row[header.index(grade)] for row in rows}
 
 
 def rows_of(path, encoding="utf-8-sig", **dialect):

@@ -1,8 +1,8 @@
 """Writes a graded class into nbgrader's gradebook, as `nbgrader autograde` would have."""
 
-import shutil
 import warnings
 from dataclasses import dataclass, field
+from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any
 
@@ -16,15 +16,20 @@ from nbgrader.utils import chdir
 from autograder.course import Assignment
 from autograder.errors import UserError
 from autograder.files import as_json, write_atomically
-from autograder.gradebook.book import Gradebook, Student
-from autograder.intake.archives import Refused
-from autograder.intake.opening import TIMESTAMP
+from autograder.gradebook.archive import AttemptArchive
+from autograder.gradebook.book import Gradebook, Student, load_gradebook
+from autograder.gradebook.deadlines import remember_deadlines
+from autograder.intake.archives import Refused, open_tree
+from autograder.intake.folders import read_single
+from autograder.intake.opening import STAMPS
 from autograder.intake.wanted import Wanted
+from autograder.intake.written_answers import read_answers
 from autograder.platforms.nbgrader.marked import (
     marked_cells,
     read_work,
     released_notebook,
     submitted_folder,
+    unreadable_notebooks,
 )
 from autograder.release.lab_notebook import NOTEBOOK, answer_id, check_id
 from autograder.reports.text import points
@@ -53,6 +58,8 @@ def export_class(book: Gradebook, assignment: Assignment, course: Path) -> Expor
         directories = CourseDirectory(parent=app)
         released = released_notebook(directories, book.assignment)
         with api.Gradebook(directories.db_url, directories.course_id) as gradebook:
+            if remember_deadlines(book.out, _extended_deadlines(gradebook, book)):
+                book = load_gradebook(book.out)
             writer = _Writer(book, Wanted.of(assignment), directories, gradebook, released)
             for student in filter(lambda student: student.handin, book.students):
                 try:
@@ -61,6 +68,15 @@ def export_class(book: Gradebook, assignment: Assignment, course: Path) -> Expor
                 except LeftOut as reason:
                     exported.left_out[student.id] = str(reason)
     return exported
+
+
+def _extended_deadlines(gradebook: api.Gradebook, book: Gradebook) -> dict[str, datetime]:
+    """Of those whom staff gave an extension in nbgrader, which keeps its times in UTC."""
+    return {
+        work.student_id: work.duedate.replace(tzinfo=timezone.utc)
+        for work in gradebook.assignment_submissions(book.assignment)
+        if work.extension and work.assignment.duedate
+    }
 
 
 @dataclass
@@ -85,17 +101,13 @@ class _Writer:
         name, result = self.book.assignment, self.book.result(student)
         if result is None or student.status != "graded":
             raise LeftOut(f"no final score ({student.status}). `autograder grade` says why.")
-        folder = submitted_folder(self.directories, student.id, name)
+        folder = submitted_folder(self.directories, student.work, name)
         if not folder.is_dir():
             raise LeftOut(f"there is no {folder}.")
         try:
-            submission, answers = read_work(
-                folder, self.wanted, self.released.cells, student.decision.preferred_files
-            )
+            answers = self._answers(student, folder, result.source_hash)
         except Refused as error:
             raise LeftOut(str(error)) from error
-        if submission.source_hash != result.source_hash:
-            raise LeftOut(f"the work in {folder} is not what was graded. Grade again.")
 
         changes = [step for step in student.steps if step.kind != "autograded" and step.points]
         result.notes += [f"{s.label}: {points(s.points)}. {s.detail}".strip() for s in changes]
@@ -106,15 +118,33 @@ class _Writer:
         scores |= {answer_id(s.label): s.points for s in student.steps if s.kind == "written"}
         waiting = self._record(student, folder, scores, answers)
 
+        if student.id != student.work:
+            return waiting  # nbgrader hands feedback back only to the partner who submitted
+
         # The formgrader and generate_feedback read this folder, and autograde then skips it.
         target = self.directories.format_path(
             self.directories.autograded_directory, student.id, name
         )
         write_atomically(Path(target, NOTEBOOK), as_json(marked))
-        if (stamp := folder / TIMESTAMP).is_file():
-            Path(target, stamp.name).unlink(missing_ok=True)  # nbgrader leaves it read-only
-            shutil.copyfile(stamp, Path(target, stamp.name))
+        for stamp in STAMPS:  # release_feedback finds the student by these
+            if (folder / stamp).is_file():
+                write_atomically(Path(target, stamp), (folder / stamp).read_bytes())
         return waiting
+
+    def _answers(self, student: Student, folder: Path, source_hash: str) -> dict[str, str]:
+        """Their written answers, provided that `folder` still holds the work that was graded."""
+        assert student.entry
+        with open_tree(folder) as root:
+            files = read_single(root).uploads[0].as_attempt().files
+        # Any recorded attempt will do, since staff may have mended it or gone back to another.
+        if any(files == attempt.files for attempt in student.entry.attempts):
+            notebooks = AttemptArchive(self.book.out, student.work).notebooks()
+            return read_answers(self.released.cells, notebooks or unreadable_notebooks(folder))
+        choices = student.decision.preferred_files
+        submission, answers = read_work(folder, self.wanted, self.released.cells, choices)
+        if submission.source_hash != source_hash:
+            raise LeftOut(f"the work in {folder} is not what was graded. Grade again.")
+        return answers
 
     def _record(
         self, student: Student, folder: Path, scores: dict[str, Any], answers: dict[str, str]

@@ -32,9 +32,12 @@ def read_work(
     with open_tree(folder) as root:
         opened = open_upload(read_single(root).uploads[0], wanted, preferred)
         notebooks = {name: node.read() for name, node in opened.notebooks.items()}
-    # One that is too large to take counts as unreadable, so that it waits for a person.
-    notebooks = notebooks or {path.name: b"" for path in folder.glob("*.ipynb")}
-    return opened.submission, read_answers(released, notebooks)
+    return opened.submission, read_answers(released, notebooks or unreadable_notebooks(folder))
+
+
+def unreadable_notebooks(folder: Path) -> dict[str, bytes]:
+    """One that is too large to take counts as unreadable, so that it waits for a person."""
+    return {path.name: b"" for path in folder.glob("*.ipynb")}
 
 
 def released_notebook(directories: CourseDirectory, assignment: str) -> nbformat.NotebookNode:

@@ -22,6 +22,7 @@ from autograder.platforms.nbgrader.marked import (
     submitted_folder,
 )
 from autograder.release.lab_notebook import NOTEBOOK
+from autograder.text import inert
 
 Resources = dict[str, Any]
 Processed = tuple[nbformat.NotebookNode, Resources]
@@ -58,7 +59,7 @@ class GradeModules(Execute):  # type: ignore[misc]
         submission, answers = read_work(folder, Wanted.of(grader.assignment), nb.cells)
         result, trace = grader.grade(submission)
         if result.status != "graded":
-            raise UserError(f"STAFF ERROR: no final grade for {student}.\n{trace}")
+            raise UserError(f"STAFF ERROR: no final grade for {student}.\n{inert(trace)}")
         nb.cells = nbformat.from_dict(marked_cells(nb.cells, result, answers))
         return nb, resources
 
