@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shlex
 import socket
 import struct
 import subprocess
@@ -63,8 +64,8 @@ class Sandbox:
         if line.startswith("!"):
             raise UserError(
                 f"Student code cannot be confined here: {line[1:]}.\n"
-                "Grade on Linux 5.13 or later with libseccomp (a virtual machine or WSL 2 will "
-                "do), or as root in a Linux container.\n"
+                f"{_container_advice()}\n"
+                "Or grade on Linux 5.13 or later with libseccomp; a virtual machine will do.\n"
                 "If you trust every submission with your files, pass --no-sandbox."
             )
         return line
@@ -100,13 +101,22 @@ class Sandbox:
 @contextlib.contextmanager
 def open_sandbox(confined: bool = True) -> Iterator[Sandbox]:
     if os.name != "posix":
-        raise UserError("Grading needs Linux or macOS. On Windows, run it in WSL 2.")
+        raise UserError(f"Grading does not run on Windows itself.\n{_container_advice()}")
     home = Path(tempfile.mkdtemp(prefix="autograder-"))
     try:
         with contextlib.closing(Sandbox(home, confined)) as sandbox:
             yield sandbox
     finally:
         remove_tree(home)
+
+
+def _container_advice() -> str:
+    typed = sys.argv[1:]
+    if typed[:1] != ["grade"]:
+        typed = ["grade", "ASSIGNMENT", "SUBMISSIONS", "--out", "FOLDER"]
+    join = shlex.join if os.name == "posix" else subprocess.list2cmdline
+    command = join(["autograder", *typed, "--container"])
+    return f"With Docker or Podman running, this grades safely in a container:\n  {command}"
 
 
 def remove_tree(folder: Path) -> None:

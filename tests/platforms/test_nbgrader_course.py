@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import zipfile
 
 import pytest
 
@@ -227,3 +228,58 @@ def test_packaging_again_loses_no_edit_and_stale_points_are_refused(autograder, 
     autograder("grade", "warm_up", "submitted", "--out", "out", cwd=own)
     refusal = autograder("export", "nbgrader", "out", cwd=own, status=1).stderr
     assert "generate_assignment warm_up --force" in refusal
+
+
+@pytest.mark.parametrize("route", ["stock", "fast"])
+def test_from_submit_to_fetch_feedback(autograder, own, tmp_path, route):
+    """The student packed a zip, went on editing, and submitted the whole folder."""
+    laptop, exchange = tmp_path / "laptop", tmp_path / "exchange"
+    laptop.mkdir()
+    exchange.mkdir()
+    exchange.chmod(0o777)
+    settings = (
+        f"\nc.CourseDirectory.course_id = 'made-up'\nc.Exchange.root = {str(exchange)!r}"
+        f"\nc.Exchange.cache = {str(tmp_path / 'cache')!r}\n"
+    )
+    for folder in own, laptop:
+        with (folder / "nbgrader_config.py").open("a") as config:
+            config.write(settings)
+    nbgrader(own, "generate_assignment", "warm_up")
+    nbgrader(own, "release_assignment", "warm_up")
+    nbgrader(laptop, "fetch_assignment", "warm_up")
+    with zipfile.ZipFile(laptop / "warm_up/submission.zip", "w") as packed:
+        packed.writestr("spread.py", "def width(x): return 3")
+    (laptop / "warm_up/spread.py").write_text("def width(x): return max(0, *x) - min(x)")
+    nbgrader(laptop, "submit", "warm_up")
+    nbgrader(own, "collect", "warm_up")
+    if route == "stock":
+        nbgrader(own, "autograde", "warm_up")
+    else:
+        autograder("grade", "warm_up", "submitted", "--out", "out", cwd=own)
+        autograder("export", "nbgrader", "out", cwd=own)
+    nbgrader(own, "generate_feedback", "warm_up")
+    nbgrader(own, "release_feedback", "warm_up")
+    nbgrader(laptop, "fetch_feedback", "warm_up")
+    (page,) = (path.read_text("utf-8") for path in laptop.glob("warm_up/feedback/*/lab.html"))
+    assert "Score: 1.88 / 2.5" in page and "beside submission.zip were graded" in page
+    assert "submission_secret" not in page
+
+
+def test_extensions_mends_and_partners_reach_nbgraders_gradebook(autograder, own):
+    nbgrader(own, "generate_assignment", "warm_up")
+    for student in "ada", "bo":
+        hand_in(own, "warm_up", student, {"spread.py": b"def width(x): return 3"})
+    (own / "mended/ada").mkdir(parents=True)
+    shutil.copy(own / "solutions/warm_up/spread.py", own / "mended/ada")
+    for download in "submitted", "mended":
+        autograder("grade", "warm_up", download, "--out", "out", cwd=own)
+    (own / "out/late.toml").write_text(
+        'due = "2026-10-01 00:00"\nzone = "UTC"\npercent_per_day = 10'
+    )
+    (own / "out/staff.csv").write_text("student,roster id\nada,ada;cy")
+    autograder("export", "nbgrader", "out", cwd=own)
+    with gradebook(own) as book:
+        book.update_or_create_assignment("warm_up", duedate="2026-10-01 00:00:00 UTC")
+        book.grant_extension("warm_up", "ada", days=2)
+    autograder("export", "nbgrader", "out", cwd=own)
+    assert exported(own) == {"ada": 2.5, "bo": 0, "cy": 2}
