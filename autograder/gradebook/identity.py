@@ -1,11 +1,14 @@
 """Recognises in a new download the students whom the output folder or the roster knows."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
 from autograder.gradebook.directory import Directory, best_id
+from autograder.gradebook.matching import PERSON_OR_GROUP, may_be_one_person
 from autograder.gradebook.register import REGISTER_FILE, load_register
+from autograder.gradebook.students import Student
 from autograder.intake.archives import without_ending
 from autograder.intake.handin import Handin, Person
 from autograder.intake.upload import Recogniser, Upload
@@ -22,7 +25,7 @@ def recogniser(out: Path, roster: list[Person] | None) -> Recogniser:
     )
 
     def whose(label: str) -> str:
-        found = directory.known_as(label) or directory.mentioned_in(label)
+        found = _meant(directory, label)
         if len(found) == 1:
             return best_id(person := directory.people[min(found)]) or person.name
         return graded.get(_plain(label), "")
@@ -30,16 +33,34 @@ def recogniser(out: Path, roster: list[Person] | None) -> Recogniser:
     return whose
 
 
-def keep_names(uploads: list[Upload], earlier: list[Handin]) -> None:
-    """Give each upload the name that its student already has in the output folder."""
-    known = {sign: handin.student for handin in earlier for sign in _signs(handin)}
-    names = {handin.student for handin in earlier}
+def keep_names(uploads: list[Upload], earlier: list[Student], has_roster: bool) -> None:
+    """Give each upload the name that its student's work already has in the output folder."""
+    handins = {student.work: student.handin for student in earlier if student.handin}
+    known = {sign: handin for handin in handins.values() for sign in _signs(handin)}
+    directory = Directory([student.person for student in earlier] if has_roster else [])
+    owners = Counter(student.work for student in earlier)
+
+    def name_before(handin: Handin) -> str:
+        for sign in _signs(handin):
+            # In Moodle, a group and a participant may have one number.
+            if (old := known.get(sign)) and (
+                sign[0] != PERSON_OR_GROUP or may_be_one_person(handin.person.name, old.person.name)
+            ):
+                return old.student
+        found = _meant(directory, handin.student) if handin.is_plain else set()
+        work = earlier[min(found)].work if len(found) == 1 else ""
+        return work if work in handins and owners[work] == 1 else ""
+
     present = {upload.handin.student for upload in uploads}
-    for handin in (upload.handin for upload in uploads if upload.handin.student not in names):
-        before = next((known[sign] for sign in _signs(handin) if sign in known), None)
-        if before and before not in present:
-            handin.student = before
-            present.add(before)
+    new = [(u.handin, name_before(u.handin)) for u in uploads if u.handin.student not in handins]
+    claims = Counter(name for _, name in new)
+    for handin, name in new:
+        if name and name not in present and claims[name] == 1:
+            handin.student = name
+
+
+def _meant(directory: Directory, label: str) -> set[int]:
+    return directory.known_as(label) or directory.mentioned_in(label)
 
 
 def _signs(handin: Handin) -> Iterator[tuple[str, str]]:

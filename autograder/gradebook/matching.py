@@ -106,7 +106,8 @@ def _members(directory: Directory, student: str, person: Person) -> list[int]:
     if "group" in person.ids:  # a roster has already said that this is one member
         return []
     plain = not (person.name or person.ids or directory.known_as(student))
-    groups = directory.groups_called(student if plain else _label(student, person))
+    label = _label(student, person) or (student if plain or "canvas" in person.ids else "")
+    groups = directory.groups_called(label)
     if groups and (uploader := directory.with_id("canvas", person.ids.get("canvas", ""))):
         groups = [members for members in groups if uploader <= members]
         if not groups:
@@ -121,18 +122,29 @@ def _under_another_name(student: str, person: Person, owners: list[Person]) -> b
     if not label or label in ANONYMOUS or not all(owner.name for owner in owners):
         return False
     words = [word for owner in owners for word in name_words(owner.name) if len(word) > 1]
-    same = any(sorted(label) == sorted(squash(owner.name)) for owner in owners)
+    same = any(_same_letters(label, owner.name) for owner in owners)
     return not same and not any(word in label for word in words)
 
 
+def may_be_one_person(name: str, other: str) -> bool:
+    """Whether two names have enough in common to bear out a number that both have."""
+    words, others = set(name_words(name)), set(name_words(other))
+    unnamed = not words or not others or not {squash(name), squash(other)}.isdisjoint(ANONYMOUS)
+    return unnamed or bool(words & others) or _same_letters(name, other)
+
+
+def _same_letters(name: str, other: str) -> bool:
+    """For a name in any order, with or without its spaces."""
+    return sorted(squash(name)) == sorted(squash(other))
+
+
 def _is_own_number(directory: Directory, person: Person, listed: Person) -> bool:
-    """Group 312 is not participant 312, so the names have to agree as well."""
-    own, theirs = set(name_words(person.name)), set(name_words(listed.name))
-    if not own or sorted(squash(person.name)) == sorted(squash(listed.name)):
-        return True
-    if directory.has_groups:
-        return bool(theirs) and theirs <= own
-    return not theirs or squash(person.name) in ANONYMOUS or not own.isdisjoint(theirs)
+    """Group 312 is not participant 312. Where there are groups, the whole name has to agree."""
+    if not (directory.has_groups and person.name):
+        return may_be_one_person(person.name, listed.name)
+    theirs = set(name_words(listed.name))
+    within = bool(theirs) and theirs <= set(name_words(person.name))
+    return within or _same_letters(person.name, listed.name)
 
 
 def _candidates(directory: Directory, student: str, person: Person, prefix: str) -> set[int]:

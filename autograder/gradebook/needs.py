@@ -62,6 +62,12 @@ def _decision_needs(register: Register, student: Student) -> Iterator[Need]:
     if OVERRIDE in decision.numbers:
         if idle := [question for question in register.questions if question in decision.numbers]:
             yield "check", f"The override takes the place of their mark for {', '.join(idle)}."
+        if (
+            decision.numbers[OVERRIDE] == 0
+            and any(student.question_scores.values())
+            and not student.comment
+        ):
+            yield "check", "They have graded work, and an override of 0. Add a comment to confirm."
     elif student.status != "graded" and (decision.numbers.keys() - {DAYS_LATE}):
         yield "check", "Their marks count once they have a score or an override."
     elif not entry and student.comment:

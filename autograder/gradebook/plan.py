@@ -42,7 +42,7 @@ class GradingPlan:
             assignment.name, assignment.settings.title, points, suite_hash(assignment), []
         )
         self.register.course = "" if assignment.is_bundled else printable(str(assignment.root))
-        self._earlier = earlier or self.register
+        self._earlier = earlier or replace(self.register)
 
     def record(
         self,
@@ -55,8 +55,13 @@ class GradingPlan:
         register = self.register
         read_policy(self.out)
         rows = read_sheet(self.out, register.questions).decisions
-        before = self._earlier_entries(rows)
-        keep_names(download.uploads, [entry.handin for entry in before.values()])
+        register.roster = roster or self._earlier.roster
+        before = {entry.handin.student: entry for entry in self._earlier.entries}
+        # Other rows may be about students whom only this download brings.
+        work_rows = [row for row in rows if row.who in before]
+        self._start_histories(work_rows)
+        known, _ = enrol(replace(self._earlier, roster=register.roster), work_rows)
+        keep_names(download.uploads, known, bool(register.roster))
         uploads = {upload.handin.student: upload for upload in download.uploads}
         if strangers := set(roll_back) - set(uploads):
             raise UserError(f"{ROLL_BACK} {min(strangers)}: {source} holds no work of that name.")
@@ -70,7 +75,6 @@ class GradingPlan:
         }
         register.entries = list((entries | newcomers).values())
         register.strays = [node.name + "/" * (node.kind == "folder") for node in download.strays]
-        register.roster = roster or self._earlier.roster
         self._students, _ = enrol(register, rows)
 
         path = printable(os.path.relpath(source.resolve(), self.out.resolve()))
@@ -87,7 +91,9 @@ class GradingPlan:
             assert entry
             self._entries[name] = entry
             _date_work(entry, owner)
-            _date_decisions(entry, before.get(name, entry), owners[name])
+            # A mark for a student whose work arrives only now was given for no work at all.
+            nothing = Entry(entry.handin, "") if before else entry
+            _date_decisions(entry, before.get(name, nothing), owners[name])
             if name in uploads and self._is_outdated(entry):
                 self.outdated.append(name)
         register.entries = list(self._entries.values())
@@ -110,16 +116,12 @@ class GradingPlan:
         result.suite_hash = self.register.suite_hash
         save_result(self.out, result, inert(trace))
 
-    def _earlier_entries(self, rows: list[Decision]) -> dict[str, Entry]:
-        """Each with a history, which is dated by the roster that was in force."""
-        entries = {entry.handin.student: entry for entry in self._earlier.entries}
-        if all(entry.attempts for entry in entries.values()):
-            return entries
-        students, _ = enrol(self._earlier, [row for row in rows if row.who in entries])
-        for student in students:
-            if (entry := student.entry) and not entry.attempts:
-                entry.attempts = [first_attempt(self.out, entry, student.person.submitted)]
-        return entries
+    def _start_histories(self, rows: list[Decision]) -> None:
+        """For entries that have none, dated by the roster that was in force."""
+        if not all(entry.attempts for entry in self._earlier.entries):
+            for student in enrol(self._earlier, rows)[0]:
+                if (entry := student.entry) and not entry.attempts:
+                    entry.attempts = [first_attempt(self.out, entry, student.person.submitted)]
 
     def _stays(self, entry: Entry, download: str) -> bool:
         """Whether work that this download lacks stays in the class."""

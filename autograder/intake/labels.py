@@ -50,9 +50,10 @@ def crowd_in(nodes: list[Node], wanted: Wanted) -> Crowd | None:
         files = [(path, node) for path, node in walk(nodes) if module_key(node.name)]
     named = [(path.rpartition("/")[0], m) for path, node in files if (m := wanted.module(node))]
     own = _is_most({module for _, module in named}, wanted)
-    by_person = defaultdict[str, dict[str, str]](dict)
+    by_person, renamed = defaultdict[str, dict[str, str]](dict), Counter[str]()
     for path, node in files:
         label, module = _owner_and_module(node, wanted, read=not own)
+        renamed[module] += bool(module)
         if module and (person := person_in(label, wanted)):
             by_person[person][module] = path
     examples = [min(paths.values()) for paths in by_person.values()]
@@ -62,7 +63,9 @@ def crowd_in(nodes: list[Node], wanted: Wanted) -> Crowd | None:
     certain = most > MOST_BACKUPS or full_sets > 1
     if certain or (most > 1 and not own):
         return Crowd(examples, certain)
-    if max(Counter(named).values(), default=0) > MOST_BACKUPS + 1:  # cost (1).py, and so on
+    # Numbers may stand for people too: cost (1).py, cost (2).py, or 1_cost.py, 2_cost.py.
+    numbered = max(Counter(named).values(), default=0) > MOST_BACKUPS + 1
+    if numbered or (not own and max(renamed.values(), default=0) > 2):
         return Crowd([path for path, _ in files], certain=False)
     return None
 

@@ -145,14 +145,18 @@ class _Layouts:
         if len(_inner(nodes)) < 2:
             return None
         downloads, rest = self._lms_downloads(nodes)
-        classes = [name for name, download in downloads.items() if len(download.uploads) > 1]
-        if not downloads:
-            return self._from_plain_sections(nodes)
-        students = self._from_names(rest)
-        if len(downloads) >= len(students.uploads) and (classes or _all_packed(nodes, downloads)):
-            return merged([*downloads.values(), students])
-        if not classes:
+        downloads |= self._plain_sections(_inner(rest))
+        classes = {name for name, download in downloads.items() if len(download.uploads) > 1}
+        all_zips = all(node.is_archive and node.name in downloads for node in _inner(nodes))
+        everyone = {u.handin.student for download in downloads.values() for u in download.uploads}
+        if not (classes or (all_zips and len(everyone) > 1)):
             return None
+        rest = [node for node in nodes if node.name not in downloads]
+        empty = {node.name for node in rest if node.kind == "folder" and not self._is_student(node)}
+        students = self._from_names([node for node in rest if node.name not in empty])
+        if len(downloads) >= len(students.uploads):
+            students.strays += [node for node in rest if node.name in empty]
+            return merged([*downloads.values(), students])
         # Among so many students' folders it may be one student's, who must not speak for others.
         students = self._from_names(nodes)
         for upload in students.uploads:
@@ -160,39 +164,45 @@ class _Layouts:
                 upload.refusal = f"{name} holds a whole download. Grade it on its own."
         return students
 
-    def _from_plain_sections(self, nodes: list[Node]) -> Download | None:
-        """Each has folders or files named for people, where a student would have `v1` or `src`."""
-        sections, rest = [], [node for node in nodes if node.kind == "file" and not node.is_archive]
-        for node in _inner(nodes):
-            try:
-                if self.whose(node.stem):
-                    return None
-                sections.append(section := self._plain_section(self._open(node)))
-            except Refused:
-                return None
-            if not section.uploads:
-                return None
-        if all(len(section.uploads) == 1 for section in sections):
-            return None
-        return merged([*sections, Download([], rest)])
+    def _is_student(self, node: Node) -> bool:
+        return bool(self.whose(node.stem)) or self.wanted.within(node)
 
-    def _plain_section(self, root: Node) -> Download:
-        """Empty unless it may be a class, if only of one."""
-        layers = [nodes for _, nodes in self._unwrap(root)]
+    def _plain_sections(self, inner: list[Node]) -> dict[str, Download]:
+        """Those that hold folders named for people, where a student would have `v1` or `src`.
+
+        A student may name a few folders freely. So it takes all the nodes, or surer signs.
+        """
+        sections = {node.name: section for node in inner if (section := self._plain_section(node))}
+        others = (node for node in inner if node.name not in sections)
+        classes = sum(len(section.uploads) > 1 for section in sections.values())
+        if classes * 2 >= len(sections) and not any(map(self._is_student, others)):
+            return sections
+        return {
+            name: section
+            for name, section in sections.items()
+            if len(section.uploads) > MOST_BACKUPS
+            or len({self.whose(upload.handin.student) for upload in section.uploads} - {""}) > 1
+        }
+
+    def _plain_section(self, root: Node) -> Download | None:
+        if self.whose(root.stem):
+            return None
+        try:
+            layers = [nodes for _, nodes in self._unwrap(self._open(root))]
+        except Refused:
+            return None
         nodes = next(filter(self._holds_students, layers), layers[0])
+        if any(map(self.wanted.module, nodes)):
+            return None
         section = self._from_names(nodes)
-        names = (person_in(upload.handin.student, self.wanted) for upload in section.uploads)
-        return (
-            section if all(names) and not any(map(self.wanted.module, nodes)) else Download([], [])
-        )
+        people = {person_in(upload.handin.student, self.wanted) for upload in section.uploads}
+        if len(people - {"", person_in(root.stem, self.wanted)}) < max(1, len(section.uploads)):
+            return None
+        return section if len(people) == 1 or self._holds_students(nodes) else None
 
 
 def _inner(nodes: list[Node]) -> list[Node]:
     return [n for n in nodes if (n.kind == "folder" or n.is_archive) and not n.climbs]
-
-
-def _all_packed(nodes: list[Node], downloads: dict[str, Download]) -> bool:
-    return all(node.is_archive and node.name in downloads for node in _inner(nodes))
 
 
 def _refuse_crowds(download: Download, path: Path, wanted: Wanted, whose: Recogniser) -> None:

@@ -108,7 +108,8 @@ def fill_grade_file(
         )
     upload.unmatched = {student: f"{why} {WHOSE}" for student, why in matches.problems.items()}
     names_of = {line: student for student, lines in matches.lines.items() for line in lines}
-    if remember_deadlines(book.out, {s: people[line].due for line, s in names_of.items()}):
+    deadlines = {s: people[lines[0]].due for s, lines in matches.lines.items() if len(lines) == 1}
+    if remember_deadlines(book.out, deadlines):
         book = upload.book = load_gradebook(book.out)
     by_id = {student.id: student for student in book.students}
     owners = {line: by_id[student] for line, student in names_of.items()}

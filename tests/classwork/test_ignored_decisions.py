@@ -40,3 +40,11 @@ def test_a_score_whose_maximum_has_changed_is_flagged_until_confirmed(out, autog
     assert "mtanaka: The metrics.mae 1 was given out of 2, and now counts out of 1" in said
     (out / "staff.csv").write_text(sheet.format("Seen"))
     assert "was given out of" not in command("export", "csv", out)
+
+
+def test_a_zero_for_missing_work_is_pointed_out_once_there_is_work(term):
+    term.grade("class", inside("ann/", RIGHT), roster="username\nann\nbo\ncy")
+    term.decide("student,override,roster id\nbo,40,\ncy,0,\nann,,ann;cy")
+    term.grade("late.zip", inside("bo/", RIGHT))
+    assert "Still applied: override" in term.told("stale")["bo"]
+    assert "an override of 0" in term.told("check")["cy"]

@@ -318,3 +318,11 @@ def test_a_notebook_that_is_not_kept_is_named(term, monkeypatch):
     said = term.export("csv")
     assert "larger than 1 MB is kept, so read the answers in the download: lab.ipynb" in said
     assert "beyond the first 5" in said and "5.ipynb" in said
+
+
+def test_a_folder_with_a_roster_id_in_its_name_mends_that_students_work(term):
+    roster = "Canvas user ID,Student ID\n70317,2026010203\n70209,2026010205"
+    bo = hand_in(term, "Canvas", 4, SCORES_94, roster=roster)
+    term.grade("late.zip", inside("Bo-2026010205/", SCORES_98))
+    assert term.finals == {"ann_70317": 100, bo: 98}
+    assert list(term.told("mended")) == [bo] and term.book.students[1].handin.marked_late

@@ -57,10 +57,30 @@ def test_sections_of_folders(term):
     assert term.finals == {"ann": 100, "bo": 98, "cy": 96}
 
 
+@pytest.mark.parametrize(
+    "beside, roster",
+    [({"docs/handout.pdf": ""}, None), (inside("cy/", SCORES_96), "username\nann\nbo\ncy")],
+)
+def test_a_class_beside_another_folder(term, beside, roster):
+    files = inside("monday/ann/", RIGHT) | inside("monday/bo/", SCORES_98)
+    term.grade("sections", files | beside, roster=roster)
+    assert term.finals == {"ann": 100, "bo": 98} | ({"cy": 96} if roster else {})
+
+
 def test_versions_are_not_sections(term):
     files = inside("ann/v1/", RIGHT) | inside("ann/v2/", RIGHT) | inside("bo/mine/", SCORES_98)
     term.grade("class", files)
     assert term.finals == {"ann": 100, "bo": 98}
+
+
+@pytest.mark.parametrize(
+    "folders", [("ann_hw", "ann_hw copy"), ("alpha", "beta"), ("ann", "spare")], ids=range(3)
+)
+def test_one_students_two_folders_do_not_make_sections_of_everyone(term, folders):
+    files = {f"{who}.zip": zipped(inside("repo-main/", work)) for who, work in WORK.items()}
+    files["ann.zip"] = zipped(inside(f"{folders[0]}/", RIGHT) | inside(f"{folders[1]}/", RIGHT))
+    term.grade("class", files)
+    assert term.finals == {"ann": 100, "bo": 98, "cy": 96}
 
 
 def test_downloads_that_disagree_and_have_no_order_wait_for_staff(term):
@@ -89,8 +109,9 @@ def test_a_student_cannot_hand_in_for_others(term):
         {f"{part}.zip": zipped(flat(part + "{who}_{file}.py")) for part in "ab"},
         inside("export/", {f"{who}.py": RIGHT["cost.py"] for who in WORK}),
         {f"cost ({n}).py": RIGHT["cost.py"] for n in range(9)},
+        flat("export/{who}_{file}.py", dict.fromkeys("123", RIGHT)),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 @pytest.mark.parametrize("name", ["download", "download.zip"])
 def test_an_unknown_layout_is_refused_with_what_it_holds(term, name, files):

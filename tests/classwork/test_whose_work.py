@@ -272,3 +272,9 @@ def test_a_name_is_one_student_however_its_accents_are_stored(term, forms):
     term.decide(f"student,bonus\n{first},1")
     term.grade("b.zip", inside(f"{second}/", SCORES_98) | inside("bo/", RIGHT))
     assert term.finals == {"Zoë": 99, "bo": 100}
+
+
+def test_a_groups_download_does_not_replace_the_participant_with_its_number(term):
+    term.grade("alone.zip", from_moodle("Lio Marsh_312", SCORES_96))
+    term.grade("teams.zip", from_moodle("Solo_312", RIGHT))
+    assert term.finals == {"lio_marsh_312": 96, "solo_312": 100}

@@ -101,6 +101,8 @@ class _Writer:
         name, result = self.book.assignment, self.book.result(student)
         if result is None or student.status != "graded":
             raise LeftOut(f"no final score ({student.status}). `autograder grade` says why.")
+        if all(member.id != student.work for member in self.book.team(student)):
+            raise LeftOut(f"name the partners in {student.work} by their ids in nbgrader.")
         folder = submitted_folder(self.directories, student.work, name)
         if not folder.is_dir():
             raise LeftOut(f"there is no {folder}.")
