@@ -27,6 +27,7 @@ FIRST_NAME, LAST_NAME = ("First name", "Given name"), ("Last name", "Surname", "
 NAME_HEADINGS = (*FULL_NAME, *FIRST_NAME, *LAST_NAME)
 _KNOWN = {squash(h) for headings in (*ID_HEADINGS.values(), NAME_HEADINGS) for h in headings}
 _NOT_STUDENTS = {"pointspossible", "manualposting", "muted", "total", "average", "mean"}
+_ROUNDED = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)  # as Excel saves a long number
 
 # Adds to each person what one LMS's export says in columns of its own.
 ColumnReader = Callable[[Table, list[tuple[Row, Person]]], None]
@@ -57,7 +58,13 @@ def people_in(table: Table, readers: Sequence[ColumnReader] = ()) -> list[tuple[
         }
         if "moodle" in ids and ids["moodle"] == cells[columns["moodle"][0]]:
             ids.setdefault("other", ids["moodle"])  # no "Participant", so it may be any id
-        ids = {kind: value for kind, value in ids.items() if value}
+        rounded = [kind for kind, value in ids.items() if _ROUNDED.fullmatch(value)]
+        ids = {kind: value for kind, value in ids.items() if value and kind not in rounded}
+        if rounded and not ids.keys() - {"group"}:
+            problem = (
+                "a spreadsheet has rounded this id. Format the column as text, and type it again."
+            )
+            raise table.error(row, columns[rounded[0]][0], problem)
         person = Person(" ".join(cells[index] for index in names).strip(), ids)
         labels = {squash(label) for label in (person.name, *ids.values())} - {""}
         remark = cells[0].startswith("# ") and not any(cells[1:])
@@ -91,6 +98,8 @@ def _name_columns(table: Table) -> list[int]:
 
 def _clean_id(kind: str, value: str) -> str:
     value = re.sub(r"^(\d+)\.0+$", r"\1", value.removeprefix("#").strip())
+    if re.fullmatch(r"\d{1,3}([ ,.])\d{3}(\1\d{3})+", value):  # with thousands separators
+        return re.sub(r"\D", "", value)
     # Moodle writes "Participant 70412", with the word in the site's language.
     participant = re.fullmatch(r"\D+ (\d+)", value) if kind == "moodle" else None
     return participant[1] if participant else value

@@ -1,5 +1,6 @@
 import pytest
 
+from autograder.errors import UserError
 from autograder.gradebook.matching import match
 from autograder.gradebook.roster import read_roster
 from autograder.intake.handin import Person
@@ -59,3 +60,12 @@ def test_a_folder_may_be_named_by_any_id_or_the_name(tmp_path, folder):
         encoding="cp1252",
     )
     assert match(folders(folder), read_roster(tmp_path / "roster.csv"), {}).lines == {folder: [1]}
+
+
+def test_ids_that_a_spreadsheet_took_for_numbers(tmp_path):
+    path = tmp_path / "roster.csv"
+    path.write_text('Student ID,Email\n"2,026,010,203",\n2.02601E+11,bo@x.edu')
+    assert [p.ids for p in read_roster(path)] == [{"sid": "2026010203"}, {"email": "bo@x.edu"}]
+    path.write_text("Student ID,Name\n2.02601E+11,Bo")
+    with pytest.raises(UserError, match="row 2, column 'Student ID': a spreadsheet has rounded"):
+        read_roster(path)
