@@ -133,8 +133,7 @@ def _score(book: Gradebook, student: Student) -> list[str]:
 
 def _team_key(student: Student) -> tuple[str, ...]:
     """Gradescope gives each member an entry of their own, so the files say who shares work."""
-    entry = student.entry
-    return (entry.download, entry.work_hash, *entry.handin.downloaded) if entry else ()
+    return (student.handin.layout, *student.handin.downloaded) if student.handin else ()
 
 
 def _unreached_comments(book: Gradebook) -> list[Attention]:

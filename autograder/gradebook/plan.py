@@ -20,7 +20,7 @@ from autograder.gradebook.register import Entry, Register, is_current, load_outc
 from autograder.gradebook.sheet import Decision, read_sheet
 from autograder.gradebook.students import Student, enrol
 from autograder.gradebook.suite_hash import suite_hash
-from autograder.grading.results import Result, result_path, save_result
+from autograder.grading.results import Result, result_path, save_result, trace_path
 from autograder.intake.file_names import printable
 from autograder.intake.handin import Person
 from autograder.intake.submission import Submission
@@ -56,46 +56,38 @@ class GradingPlan:
         read_policy(self.out)
         rows = read_sheet(self.out, register.questions).decisions
         register.roster = roster or self._earlier.roster
+        register.strays = [node.name + "/" * (node.kind == "folder") for node in download.strays]
         before = {entry.handin.student: entry for entry in self._earlier.entries}
         # Other rows may be about students whom only this download brings.
-        work_rows = [row for row in rows if row.who in before]
-        self._start_histories(work_rows)
-        known, _ = enrol(replace(self._earlier, roster=register.roster), work_rows)
-        keep_names(download.uploads, known, bool(register.roster))
+        self._recognise(download, [row for row in rows if row.who in before])
         uploads = {upload.handin.student: upload for upload in download.uploads}
         if strangers := set(roll_back) - set(uploads):
             raise UserError(f"{ROLL_BACK} {min(strangers)}: {source} holds no work of that name.")
-        entries = {
-            name: replace(entry, downloaded=name in uploads, passed_over="")
-            for name, entry in before.items()
-            if name in uploads or self._stays(entry, download.name)
-        }
-        newcomers = {
-            n: Entry(u.handin, download.name) for n, u in uploads.items() if n not in before
-        }
-        register.entries = list((entries | newcomers).values())
-        register.strays = [node.name + "/" * (node.kind == "folder") for node in download.strays]
+        entries = {name: Entry(upload.handin, download.name) for name, upload in uploads.items()}
+        for name, entry in before.items():
+            if name in uploads or self._stays(entry, download.name):
+                entries[name] = replace(entry, downloaded=name in uploads, passed_over="")
+        register.entries = [entries[name] for name in sorted(entries)]
         self._students, _ = enrol(register, rows)
-
-        path = printable(os.path.relpath(source.resolve(), self.out.resolve()))
-        recorder = UploadRecorder(self.out, self._wanted, download.name, path, source.is_dir())
         owners = defaultdict[str, list[Student]](list)
         for student in self._students:
             owners[student.work].append(student)
-        for name in sorted(entries | newcomers):
-            entry, owner = entries.get(name), owners[name][0]
+
+        path = printable(os.path.relpath(source.resolve(), self.out.resolve()))
+        recorder = UploadRecorder(self.out, self._wanted, download.name, path, source.is_dir())
+        for name, (owner, *_) in owners.items():
+            if (current := owner.entry) is None:
+                continue
             if name in uploads:
                 listed = ListedTime(owner.listed_time, remembered=not roster)
-                choices = owner.decision.preferred_files
-                entry = recorder.record(uploads[name], entry, choices, listed, name in roll_back)
-            assert entry
-            self._entries[name] = entry
-            _date_work(entry, owner)
+                choices, forced = owner.decision.preferred_files, name in roll_back
+                current = recorder.record(uploads[name], before.get(name), choices, listed, forced)
+                self.outdated += [name] if self._is_outdated(current) else []
+            _date_work(current, owner)
             # A mark for a student whose work arrives only now was given for no work at all.
-            nothing = Entry(entry.handin, "") if before else entry
-            _date_decisions(entry, before.get(name, nothing), owners[name])
-            if name in uploads and self._is_outdated(entry):
-                self.outdated.append(name)
+            nothing = Entry(current.handin, "") if before else current
+            _date_decisions(current, before.get(name, nothing), owners[name])
+            self._entries[name] = current
         register.entries = list(self._entries.values())
         register.out_of = self._maximums()
 
@@ -116,12 +108,14 @@ class GradingPlan:
         result.suite_hash = self.register.suite_hash
         save_result(self.out, result, inert(trace))
 
-    def _start_histories(self, rows: list[Decision]) -> None:
-        """For entries that have none, dated by the roster that was in force."""
+    def _recognise(self, download: Download, rows: list[Decision]) -> None:
+        """Tie the download's uploads to the entries of earlier runs."""
         if not all(entry.attempts for entry in self._earlier.entries):
-            for student in enrol(self._earlier, rows)[0]:
+            for student in enrol(self._earlier, rows)[0]:  # dated by the roster that was in force
                 if (entry := student.entry) and not entry.attempts:
                     entry.attempts = [first_attempt(self.out, entry, student.person.submitted)]
+        known, _ = enrol(replace(self._earlier, roster=self.register.roster), rows)
+        keep_names(download.uploads, known, bool(self.register.roster))
 
     def _stays(self, entry: Entry, download: str) -> bool:
         """Whether work that this download lacks stays in the class."""
@@ -130,14 +124,14 @@ class GradingPlan:
             return True
         if entry.refusal:  # staff drop held work by taking it out of their own folder
             return entry.download != download or not entry.handin.is_plain
-        return is_set_aside(self.out, name)  # or else staff have deleted the result
+        # It still waits to be graded, unless staff have deleted the result beside its trace.
+        return is_set_aside(self.out, name) or not trace_path(self.out, name).exists()
 
     def _is_outdated(self, entry: Entry) -> bool:
         outcome = load_outcome(result_path(self.out, entry.handin.student))
         graded = outcome and outcome.status == "graded"
-        return not (graded and is_current(outcome, entry, self.register)) and bool(
-            self._code(entry)
-        )
+        up_to_date = graded and is_current(outcome, entry, self.register)
+        return not up_to_date and self._code(entry) is not None
 
     def _code(self, entry: Entry) -> Submission | None:
         code = AttemptArchive(self.out, entry.handin.student).code(entry.attempts[-1])

@@ -138,7 +138,10 @@ class UploadRecorder:
     def _adopt(
         self, history: list[AttemptRecord], upload: Upload, new: AttemptRecord, preferred: list[str]
     ) -> None:
-        """Tell whether this upload is the attempt that `first_attempt` made up for an old entry."""
+        """Fill in what `first_attempt` could not know, if this upload is that attempt.
+
+        If it is another, keep the code of the old result, which this one may replace.
+        """
         old = next((attempt for attempt in history if not attempt.source), None)
         if old is None:
             return

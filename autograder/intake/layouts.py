@@ -9,17 +9,11 @@ from pathlib import Path
 from autograder.errors import UserError
 from autograder.intake import archives, folders
 from autograder.intake.archives import MAX_DEPTH, Node, Refused, open_tree
-from autograder.intake.file_names import is_garbled
-from autograder.intake.labels import MOST_BACKUPS, crowd_in, person_in
+from autograder.intake.labels import MOST_BACKUPS, person_in
 from autograder.intake.merging import merged
-from autograder.intake.selection import listed
+from autograder.intake.unknown_layouts import refuse_unknown
 from autograder.intake.upload import Download, DownloadFolder, DownloadReader, Recogniser
 from autograder.intake.wanted import Wanted
-
-KNOWN_LAYOUTS = (
-    "Give an LMS's download as it came, or a folder with a folder or zip for each student. Files "
-    "that have their students' ids in their names can be shared out with --roster."
-)
 
 
 @contextlib.contextmanager
@@ -30,20 +24,10 @@ def open_download(
     whose: Recogniser = lambda label: "",
 ) -> Iterator[Download]:
     with contextlib.ExitStack() as opened:
-        root, layouts = (
-            opened.enter_context(open_tree(path)),
-            _Layouts(wanted, readers, whose, opened),
-        )
+        root = opened.enter_context(open_tree(path))
+        layouts = _Layouts(wanted, readers, whose, opened)
         download = layouts.as_class(root) or layouts.as_few(root, packed=not path.is_dir())
-        if not download.uploads:
-            modules = ", ".join(f"{module}.py" for module in wanted.functions)
-            seen = listed([node.name for node in download.strays], 5) or "nothing"
-            raise UserError(
-                f"{path} holds no submission in a layout that is known. It holds {seen}. "
-                f"{KNOWN_LAYOUTS} One student's work is a folder with {modules}."
-            )
-        _refuse_crowds(download, path, wanted, whose)
-        _refuse_garbled(download, path)
+        refuse_unknown(download, path, wanted, whose)
         download = merged([download])
         yield Download(download.uploads, download.strays, root.name)
 
@@ -73,8 +57,10 @@ class _Layouts:
             is_work = self.wanted.module(root) or (root.stem != root.name and self.whose(root.stem))
             return folders.read_single(root) if is_work else self._from_names([root])
         layers = list(self._unwrap(root))
-        owners = {self.whose(folder.stem): at for at, (folder, _) in reversed([*enumerate(layers)])}
-        owners.pop("", None)
+        owners: dict[str, int] = {}  # the outermost layer that is named after each known student
+        for at, (folder, _) in enumerate(layers):
+            if owner := self.whose(folder.stem):
+                owners.setdefault(owner, at)
         if len(owners) > 1:
             names = " and ".join(layers[at][0].name for at in sorted(owners.values()))
             raise UserError(f"{names} are named after different students. Rename the wrong one.")
@@ -168,9 +154,10 @@ class _Layouts:
         return bool(self.whose(node.stem)) or self.wanted.within(node)
 
     def _plain_sections(self, inner: list[Node]) -> dict[str, Download]:
-        """Those that hold folders named for people, where a student would have `v1` or `src`.
+        """The nodes that hold folders named for people, where a student would have `v1` or `src`.
 
-        A student may name a few folders freely. So it takes all the nodes, or surer signs.
+        One student's two folders can look like that too. So either every node with work looks like
+        a section, or a section has many folders, or the folders of known students.
         """
         sections = {node.name: section for node in inner if (section := self._plain_section(node))}
         others = (node for node in inner if node.name not in sections)
@@ -203,28 +190,3 @@ class _Layouts:
 
 def _inner(nodes: list[Node]) -> list[Node]:
     return [n for n in nodes if (n.kind == "folder" or n.is_archive) and not n.climbs]
-
-
-def _refuse_crowds(download: Download, path: Path, wanted: Wanted, whose: Recogniser) -> None:
-    """What looks like one student's folder may hold a class in a layout that we do not know."""
-    plain = [upload for upload in download.uploads if upload.handin.is_plain]
-    crowds = [(upload, crowd_in(upload.newest_first()[0], wanted)) for upload in plain]
-    found = [(u, c) for u, c in crowds if c and (c.certain or not whose(u.handin.student))]
-    if found and len(found) == len(download.uploads):
-        raise UserError(
-            f"{path} seems to hold several people's work, in a layout that is not known: "
-            f"{listed(found[0][1].files, 5)}. {KNOWN_LAYOUTS} If it is one student's, take out "
-            "their spare copies."
-        )
-    for upload, crowd in found:
-        if crowd.certain:
-            upload.refusal = f"It seems to hold several people's work: {listed(crowd.files, 5)}."
-
-
-def _refuse_garbled(download: Download, path: Path) -> None:
-    if names := [n for u in download.uploads for n in u.handin.downloaded if is_garbled(n)]:
-        raise UserError(
-            f"It is not clear which encoding the names in {path} are in, such as {names[0]}. "
-            "Unpack it on the computer that packed it and grade that folder, or pack it again "
-            "with UTF-8 names."
-        )

@@ -127,7 +127,7 @@ def fill_grade_file(
         if student is None or student.final is None:
             upload.untouched.append(who)
             continue
-        if _handed_in_since(student, people[line]):
+        if _handed_in_since(book, student, people[line]):
             upload.outdated.append(who)
             continue
         if squash(before) in _EXCUSED:
@@ -154,9 +154,10 @@ def fill_grade_file(
     return upload
 
 
-def _handed_in_since(student: Student, listed: Person) -> bool:
-    """Whether the file dates their work later than the work that was graded."""
-    graded = student.person.submitted
+def _handed_in_since(book: Gradebook, student: Student, listed: Person) -> bool:
+    """Whether the file dates their work later than the time that their grade rests on."""
+    charged_up_to = student.entry.came_after if student.entry and book.policy else None
+    graded = student.person.submitted or charged_up_to
     if not (graded and listed.submitted) or student.decision.numbers.keys() & {OVERRIDE, DAYS_LATE}:
         return False
     return graded.tzinfo is None and is_before(graded, listed.submitted)

@@ -22,6 +22,7 @@ from made_up import (
     zipped,
 )
 
+from autograder.cli import grading_run
 from autograder.gradebook import plan
 from autograder.intake import notebooks
 
@@ -185,6 +186,9 @@ def test_new_work_does_not_take_the_time_of_an_old_worksheet(
     bo = hand_in(term, "Moodle", 5, RIGHT, roster=old if given_again else None)
     assert list(term.told("late")) == [bo] and "time is unknown" in term.told("late")[bo]
     assert (time_of(term, bo), term.finals[bo]) == (None, meanwhile)
+    assert "as --roster (1)\n  bo" in term.export(
+        "moodle", times("Moodle", {"ann": 1, "bo": 5}), status=1
+    )
     hand_in(term, "Moodle", 5, RIGHT)
     assert (term.finals[bo], term.told("late")) == (70, {})
 
@@ -326,3 +330,11 @@ def test_a_folder_with_a_roster_id_in_its_name_mends_that_students_work(term):
     term.grade("late.zip", inside("Bo-2026010205/", SCORES_98))
     assert term.finals == {"ann_70317": 100, bo: 98}
     assert list(term.told("mended")) == [bo] and term.book.students[1].handin.marked_late
+
+
+def test_work_that_a_stopped_run_never_graded_outlasts_another_download(term, monkeypatch):
+    with monkeypatch.context() as stopped:
+        stopped.setattr(grading_run, "_grade_outdated", lambda plan, *_: plan.commit() or 0)
+        hand_in(term, "folders", 1, RIGHT, status=1)
+    term.grade("late.zip", inside("cy/", RIGHT), status=1)
+    assert list(term.told("pending")) == ["ann", "bo"]
