@@ -78,3 +78,11 @@ def write_sources(folder: Path, sources: dict[str, bytes]) -> None:
     for name, source in sources.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(source)
+
+
+def own_requirements() -> str:
+    """The libraries that the kit needs, as a requirements file."""
+    import importlib.metadata
+
+    lines = importlib.metadata.requires("regression-course-kit") or []
+    return "".join(f"{line}\n" for line in lines if "extra ==" not in line)

@@ -1,7 +1,6 @@
 """Runs `grade` in a Linux container, for machines that cannot confine student code themselves."""
 
 import csv
-import importlib.metadata
 import io
 import shutil
 import subprocess
@@ -12,7 +11,7 @@ from pathlib import Path, PurePath, PurePosixPath
 from autograder.course import Assignment, bundled_course
 from autograder.course.layout import COURSE_FOLDERS
 from autograder.errors import UserError
-from autograder.files import ENGINE, copy_folder
+from autograder.files import ENGINE, copy_folder, own_requirements
 from autograder.gradebook.output_folder import refuse_overlap
 
 IMAGE = "regression-course-kit"
@@ -55,11 +54,9 @@ def stage_image(assignment: Assignment, context: Path) -> None:
     copy_folder(ENGINE, kit, frozenset({ENGINE / "bundled"}))
     for name in COURSE_FOLDERS:
         copy_folder(bundled_course().root / name, kit / "bundled" / name)
-    ours = importlib.metadata.requires("regression-course-kit") or []
-    lines = [f"{line}\n".encode() for line in ours if "extra ==" not in line]
     own = assignment.secret / "requirements.txt"
     (context / "requirements.txt").write_bytes(
-        b"".join(lines) + (own.read_bytes() if own.is_file() else b"")
+        own_requirements().encode() + (own.read_bytes() if own.is_file() else b"")
     )
 
 

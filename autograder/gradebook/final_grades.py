@@ -1,6 +1,7 @@
 """Final grades as one table, with all that went into them."""
 
-from autograder.gradebook.book import Gradebook, Student
+from autograder.gradebook.book import Gradebook
+from autograder.gradebook.students import Student
 from autograder.gradebook.tables import spreadsheet
 
 ID_COLUMNS = {

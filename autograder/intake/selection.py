@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from autograder.intake.archives import Node, Refused
 from autograder.intake.wanted import Wanted, module_key, plain_source
 from autograder.student.sources import RESERVED, imported_names, readable
-from autograder.text import squash
+from autograder.text import decode, squash
 
 MAX_MODULES = 200
 MAX_MODULE_BYTES = 2**20
@@ -34,7 +34,10 @@ class File:
     def source(self) -> bytes:
         if self.node.size > MAX_MODULE_BYTES:
             raise Refused(f"{self.path} is larger than the limit of {MAX_MODULE_BYTES >> 20} MB.")
-        return readable(self.node.read())
+        try:
+            return readable(source := self.node.read(), lambda content: decode(content)[0])
+        except ValueError:  # it is in no known encoding, which costs no marks either
+            return readable(source)
 
 
 class Selection:

@@ -35,13 +35,21 @@ def read_answers(released: list[Cell], notebooks: Mapping[str, bytes]) -> dict[s
     }
     for file, content in sorted(notebooks.items()):
         try:
-            cells = msgspec.json.decode(content.decode("utf-8-sig"), type=_Notebook).cells
-            pieces = list(_pieces(released, cells))
-        except (UnicodeError, RecursionError, msgspec.MsgspecError) as error:
+            pieces = answer_pieces(released, content)
+        except ValueError as error:
             pieces = [(name, f"[{file} cannot be read as a notebook: {error}]") for name in found]
         for name, text in pieces:
             found[name].append(text)
     return {name: _cut("\n\n".join(dict.fromkeys(texts))) for name, texts in found.items()}
+
+
+def answer_pieces(released: list[Cell], notebook: bytes) -> list[tuple[str, str]]:
+    """Each piece of an answer in one notebook, with its grade id. Raises ValueError."""
+    try:
+        cells = msgspec.json.decode(notebook.decode("utf-8-sig"), type=_Notebook).cells
+    except (RecursionError, msgspec.MsgspecError) as error:
+        raise ValueError(error) from error
+    return list(_pieces(released, cells))
 
 
 def _pieces(released: list[Cell], cells: list[_Cell]) -> Iterator[tuple[str, str]]:

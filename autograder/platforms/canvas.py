@@ -11,7 +11,8 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from autograder.files import zipped
-from autograder.gradebook.book import Gradebook, Student
+from autograder.gradebook.book import Gradebook
+from autograder.gradebook.students import Student
 from autograder.gradebook.tables import Row, Table
 from autograder.intake.handin import Handin, Person
 from autograder.intake.upload import Download, DownloadFolder, Upload, recognise, slug

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from autograder.errors import UserError
 from autograder.gradebook.attention import Attention
-from autograder.gradebook.book import Gradebook, Student, load_gradebook
+from autograder.gradebook.book import Gradebook, load_gradebook
 from autograder.gradebook.deadlines import remember_deadlines
 from autograder.gradebook.directory import best_id, describe
 from autograder.gradebook.matching import WHOSE, match
 from autograder.gradebook.roster import NAME_HEADINGS, ColumnReader, people_in
 from autograder.gradebook.sheet import DAYS_LATE, OVERRIDE, SHEET_FILE
-from autograder.gradebook.students import chosen_ids
+from autograder.gradebook.students import Student, chosen_ids
 from autograder.gradebook.tables import (
     Row,
     Table,

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
 from autograder.errors import UserError
-from autograder.gradebook.book import Gradebook, Student
+from autograder.gradebook.book import Gradebook
 from autograder.gradebook.scoring import total
 from autograder.gradebook.sheet import COMMENT, Decision
+from autograder.gradebook.students import Student
 from autograder.gradebook.tables import spreadsheet
 from autograder.intake.handin import Person
 from autograder.reports.summary import summary

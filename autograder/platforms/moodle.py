@@ -9,7 +9,8 @@ import re
 from datetime import datetime
 
 from autograder.files import zipped
-from autograder.gradebook.book import Gradebook, Student
+from autograder.gradebook.book import Gradebook
+from autograder.gradebook.students import Student
 from autograder.gradebook.tables import Row, Table
 from autograder.intake.handin import Handin, Person
 from autograder.intake.times import latest, parse_time

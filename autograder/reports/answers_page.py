@@ -25,7 +25,7 @@ def write_answers_page(book: Gradebook, assignment: Assignment) -> Path:
     writers: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     without_notebook = []
     for student in filter(lambda student: student.handin, book.students):
-        files = notebook_folder(book.out, student.id).rglob("*")
+        files = notebook_folder(book.out, student.work).rglob("*")
         notebooks = {path.name: path.read_bytes() for path in files if path.is_file()}
         if not notebooks:
             without_notebook.append(student.id)

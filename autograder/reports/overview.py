@@ -4,7 +4,8 @@ import statistics
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from autograder.gradebook.book import Gradebook, Student, shared_key
+from autograder.gradebook.book import Gradebook, shared_key
+from autograder.gradebook.students import Student
 from autograder.grading.results import NEVER_RAN, Finding, Result
 
 BINS = 20

@@ -13,8 +13,9 @@ from urllib.parse import quote
 import jinja2
 
 from autograder.files import on_disk, write_atomically
-from autograder.gradebook.book import Gradebook, Student, load_gradebook
+from autograder.gradebook.book import Gradebook, load_gradebook
 from autograder.gradebook.sheet import SHEET_FILE
+from autograder.gradebook.students import Student
 from autograder.grading.results import trace_path
 from autograder.plots import Plot
 from autograder.reports import text
@@ -77,7 +78,7 @@ def _class_page(book: Gradebook) -> bytes:
         return quote(os.fsencode(path.relative_to(book.out).as_posix()))
 
     def trace_link(student: Student) -> str:
-        path = trace_path(book.out, student.id)
+        path = trace_path(book.out, student.work)
         return link(path) if student.outcome and path.is_file() and path.stat().st_size else ""
 
     script = _templates().get_template("table.js").render()

@@ -2,7 +2,8 @@
 
 import textwrap
 
-from autograder.gradebook.book import Gradebook, Student
+from autograder.gradebook.book import Gradebook
+from autograder.gradebook.students import Student
 from autograder.grading.results import Result
 from autograder.reports.fixes import Fix, fixes, pitfall_name
 from autograder.reports.text import out_of, points, question_text

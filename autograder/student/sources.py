@@ -65,14 +65,19 @@ class SubmittedCode:
         return [problem.note for problem in (*stopped, *rest)]
 
 
-def readable(source: bytes) -> bytes:
+def _as_windows_text(content: bytes) -> str:
+    """Students' computers have no library that can tell encodings apart."""
+    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return content.decode("utf-16" if wide else "cp1252", errors="replace")
+
+
+def readable(source: bytes, to_text: Callable[[bytes], str] = _as_windows_text) -> bytes:
     """As it is if Python can decode it, else in UTF-8: an editor's encoding costs no marks."""
     try:
         importlib.util.decode_source(source)
     except (SyntaxError, ValueError, LookupError):
-        wide = source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        text = source.decode("utf-16" if wide else "cp1252", errors="replace")
-        return re.sub(r"(?m)^([ \t]*#.*?coding)[:=]", r"\1 ", text, count=1).encode()
+        # A declared encoding was wrong, and would be wrong for the UTF-8 too.
+        return re.sub(r"(?m)^([ \t\f]*#.*coding.*)", "#", to_text(source), count=2).encode()
     return source
 
 

@@ -99,7 +99,7 @@ def test_moodle_gets_each_page_under_its_participant_number(autograder, grade, w
     assert b'"score">100 ' in files[names[0]] and b'"score">98 ' in files[names[1]]
 
 
-def test_a_moodle_group_s_page_goes_to_its_members(autograder, grade, work, tmp_path):
+def test_a_moodle_group_s_page_has_the_group_s_number(autograder, grade, work, tmp_path):
     (tmp_path / "worksheet.csv").write_text(
         "Identifier,Full name,Group,Grade,Last modified (grade)\n"
         "Participant 21,Mei Lin,Team Oak,,-\n"
@@ -110,7 +110,7 @@ def test_a_moodle_group_s_page_goes_to_its_members(autograder, grade, work, tmp_
     out = grade(files, "--roster", tmp_path / "worksheet.csv")
     autograder("export", "moodle-feedback", out)
     names = unzipped((out / "exports/moodle-feedback.zip").read_bytes())
-    assert [name.split("_")[1] for name in names] == ["21", "22"]
+    assert [name.split("_")[1] for name in names] == ["3"]
 
 
 def test_a_zip_needs_the_download_of_its_lms(autograder, canvas):

@@ -190,10 +190,7 @@ def test_a_rosters_group_makes_partners_only_on_moodle(autograder, tmp_path, moo
     (tmp_path / "roster.csv").write_text(
         "Identifier,Full name,Group\nParticipant 1,Ada Ash,Red\nParticipant 2,Bao Bay,Red\n"
     )
-    folders = [
-        f"{name}_{number}_assignsubmission_file" if moodle else name
-        for number, name in enumerate(["Ada Ash", "Bao Bay"], 1)
-    ]
+    folders = ["Red_7_assignsubmission_file"] if moodle else ["Ada Ash", "Bao Bay"]
     students = dict.fromkeys(folders, STYLES[0])
     out = grade_class(autograder, tmp_path, students, "--roster", tmp_path / "roster.csv")
     autograder("similar", out)

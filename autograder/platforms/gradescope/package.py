@@ -1,13 +1,20 @@
 """Writes the zip that Gradescope builds its image from."""
 
-import importlib.metadata
 import tempfile
 from pathlib import Path
 
 from autograder.course import Assignment
 from autograder.course.answer_key import AnswerKey
 from autograder.course.init import copy_assignment
-from autograder.files import ENGINE, as_json, copy_folder, read_files, write_atomically, zipped
+from autograder.files import (
+    ENGINE,
+    as_json,
+    copy_folder,
+    own_requirements,
+    read_files,
+    write_atomically,
+    zipped,
+)
 from autograder.grading.suite import open_suite
 from autograder.platforms.gradescope.results_file import unfinished
 
@@ -35,8 +42,5 @@ def write_zip(assignment: Assignment, out: Path, minutes: int) -> Path:
 
 
 def _requirements(assignment: Assignment) -> str:
-    ours = importlib.metadata.requires("regression-course-kit") or []
-    lines = [line for line in ours if "extra ==" not in line]
-    if (assignment.secret / "requirements.txt").is_file():
-        lines.append(f"--requirement course/solutions/{assignment.name}/requirements.txt")
-    return "".join(f"{line}\n" for line in lines)
+    theirs = f"--requirement course/solutions/{assignment.name}/requirements.txt\n"
+    return own_requirements() + theirs * (assignment.secret / "requirements.txt").is_file()

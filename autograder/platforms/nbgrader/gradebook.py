@@ -17,8 +17,9 @@ from autograder.course import Assignment
 from autograder.errors import UserError
 from autograder.files import as_json, write_atomically
 from autograder.gradebook.archive import AttemptArchive
-from autograder.gradebook.book import Gradebook, Student, load_gradebook
+from autograder.gradebook.book import Gradebook, load_gradebook
 from autograder.gradebook.deadlines import remember_deadlines
+from autograder.gradebook.students import Student
 from autograder.intake.archives import Refused, open_tree
 from autograder.intake.folders import read_single
 from autograder.intake.opening import STAMPS

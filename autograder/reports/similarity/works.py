@@ -3,6 +3,7 @@
 import heapq
 import importlib.util
 import re
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,9 +12,9 @@ from markdown_it import MarkdownIt
 
 from autograder.course import Assignment
 from autograder.course.stubs import BEGIN, make_stubs
-from autograder.gradebook.book import Gradebook, Student
+from autograder.gradebook.book import Gradebook
 from autograder.grading.results import Result, notebook_folder
-from autograder.intake.written_answers import read_answers
+from autograder.intake.written_answers import MAX_ANSWER_CHARACTERS, answer_pieces
 from autograder.release.lab_notebook import TEMPLATES, answer_id, lab_cells
 from autograder.release.lab_source import written_questions
 from autograder.reports.answers_page import read_guide
@@ -42,17 +43,6 @@ class ComparedWork:
     fenced: bool = False  # it holds the line that opens a solution in the reference
 
 
-def team_of(student: Student) -> Hashable:
-    """Equal for two students of one class exactly when they are declared partners."""
-    handin = student.handin
-    if handin and handin.layout == "Gradescope" and handin.downloaded:
-        return "Gradescope", *handin.downloaded
-    # Other systems' rosters use this column for tutorial groups, whose work is each one's own.
-    if handin and handin.layout == "Moodle" and (group := student.person.ids.get("group")):
-        return "Moodle", group
-    return student.id
-
-
 class WorkReader:
     def __init__(self, assignment: Assignment) -> None:
         self.assignment = assignment
@@ -67,13 +57,14 @@ class WorkReader:
         for student in book.students:
             if student.entry is None or student.left_out:
                 continue
-            work = ComparedWork(term + student.id, term + student.name, (term, team_of(student)))
+            team = term, book.team(student)[0].id
+            work = ComparedWork(term + student.id, term + student.name, team)
             if result := book.result(student):
                 self.add_code(work, result.sources)
                 work.passages += _wrong_outputs(result, work.passages)
             else:
                 work.unread.append("It has no up-to-date result, so its code was not read.")
-            self._add_answers(work, self._answers_in(work, notebook_folder(book.out, student.id)))
+            self._add_answers(work, self._answers_in(work, notebook_folder(book.out, student.work)))
             yield work
 
     def reference(self) -> ComparedWork:
@@ -121,16 +112,15 @@ class WorkReader:
             work.unread.append(f"It is too long to read to the end: {too_long[0]}{others}.")
 
     def _answers_in(self, work: ComparedWork, folder: Path) -> dict[str, str]:
-        found: dict[str, list[str]] = {name: [] for name in self._written}
-        for path in sorted(filter(Path.is_file, folder.rglob("*"))) if found else []:
-            answers = read_answers(self._cells, {"": path.read_bytes()})
-            # A damaged notebook gives the same bracketed note in place of each answer.
-            if all(text.startswith("[ ") for text in answers.values()):
+        found: dict[str, list[str]] = defaultdict(list)
+        for path in sorted(filter(Path.is_file, folder.rglob("*"))) if self._written else []:
+            try:
+                for cell, text in answer_pieces(self._cells, path.read_bytes()):
+                    found[cell].append(text)
+            except ValueError:
                 work.unread.append("A notebook cannot be read.")
-                continue
-            for name, texts in found.items():
-                texts.append(answers[answer_id(name)])
-        return {name: "\n\n".join(dict.fromkeys(texts)).strip() for name, texts in found.items()}
+        texts = {name: "\n\n".join(dict.fromkeys(found[answer_id(name)])) for name in self._written}
+        return {name: text[:MAX_ANSWER_CHARACTERS] for name, text in texts.items()}
 
     def _add_answers(self, work: ComparedWork, answers: dict[str, str]) -> None:
         work.answers = {name: text for name, text in answers.items() if text}
