@@ -5,6 +5,7 @@ Each `prepare_*` does the untimed set-up, and returns the commands that grade th
 """
 
 import json
+import os
 import pickle
 import re
 import shutil
@@ -25,6 +26,7 @@ from autograder.files import write_sources
 from autograder.intake.submission import Submission
 
 BIN = Path(sys.executable).parent
+PATH = f"{BIN}{os.pathsep}{os.environ['PATH']}"  # nbgrader calls other programs by name
 PRELUDE = """
 import contextlib, importlib, io, pickle, signal
 import numpy as np
@@ -146,4 +148,7 @@ def _notebook(cells: list[tuple[str, dict[str, Any]]]) -> bytes:
 
 
 def _run(folder: Path, tool: str, *arguments: str) -> None:
-    subprocess.run([BIN / tool, *arguments], cwd=folder, check=True, capture_output=True)
+    environment = os.environ | {"PATH": PATH}
+    subprocess.run(
+        [BIN / tool, *arguments], cwd=folder, env=environment, check=True, capture_output=True
+    )

@@ -26,7 +26,7 @@ from datasets import california, districts
 AUTOGRADER = peers.BIN / "autograder"
 LINEAR = "linear_regression"
 ENVIRONMENT = os.environ | ONE_THREAD | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-ENVIRONMENT["PATH"] = f"{peers.BIN}{os.pathsep}{os.environ['PATH']}"
+ENVIRONMENT["PATH"] = peers.PATH
 ENVIRONMENT.pop("PYTHONDONTWRITEBYTECODE", None)
 QUIET: dict[str, Any] = {"env": ENVIRONMENT, "stdout": subprocess.DEVNULL}
 QUIET |= {"stdin": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
