@@ -29,14 +29,15 @@ class WrittenCode:
         """Whether it does anything with an argument, other than handing it back."""
         header, body = next(iter(self._owned(question)), ("", ""))
         parameters = re.findall(r"[(,，（*]\s*(\w+)", header)
-        body = re.sub(r"(?m)^\s*return +\w+\s*$", "", body)
+        body = re.sub(r"(?m)^[ \t]*return +\w+[ \t]*$", "", body)
         return not set(parameters).isdisjoint(_tokens(body))
 
     def _owned(self, question: str) -> list[tuple[str, str]]:
         names = [question] if question in self._functions else []
+        unreached = dict(self._helpers)
         for name in names:  # grows as it goes
-            for word in set(_tokens(self._functions[name][1])):
-                names += [helper for helper in self._helpers.get(word, ()) if helper not in names]
+            for word in _tokens(self._functions[name][1]):
+                names += unreached.pop(word, ())
         return [self._functions[name] for name in names]
 
     @functools.cached_property

@@ -70,13 +70,13 @@ def _with_cut_functions(
                 unfinished = None if _always_returns(node.body) else node
         elif piece.function and piece.certain:
             unfinished = None
-        elif unfinished and any(map(_RETURN.match, lines[unfinished.end_lineno : piece.last_line])):
+        elif unfinished and any(map(_RETURN.match, lines[piece.first_line - 1 : piece.last_line])):
             below = range(unfinished.end_lineno or 0, piece.last_line)
             line = next(n for n in below if lines[n].strip()[:1] not in ("", "#")) + 1
             text = (
                 f"It is not indented, so {unfinished.name} ends above it. Indent it or remove it."
             )
-            pieces[place], unfinished = Unreadable(line, line, text, unfinished.name), None
+            pieces[place], unfinished = Unreadable(line, line, line, text, unfinished.name), None
     return pieces
 
 

@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import functools
 import itertools
 from collections.abc import Iterator
 
@@ -45,7 +46,8 @@ def tolerate_imports(node: ast.AST, scope: ast.AST, in_try: bool = False) -> Non
                     tolerate_imports(piece, scope, guarded)
             rewritten += map(_tolerated, pieces) if imports else pieces
             # Code that has a fallback for a library that it uses must still see the error.
-            rewritten += [piece for piece in pieces if imports and guarded and _used(piece, scope)]
+            if imports and guarded:
+                rewritten += [each for each in pieces if _library(each) in _libraries_used(scope)]
         setattr(node, field, rewritten)
 
 
@@ -57,13 +59,13 @@ def _tolerated(node: ast.stmt) -> ast.stmt:
     )
 
 
-def _used(node: ast.stmt, scope: ast.AST) -> bool:
-    """Whether `scope` mentions anything that it imports from the same library."""
+@functools.lru_cache(maxsize=8)
+def _libraries_used(scope: ast.AST) -> set[str]:
+    """Those from which `scope` imports something that it also mentions."""
     parts = list(ast.walk(scope))
     mentioned = {"*", *(part.id for part in parts if isinstance(part, ast.Name))}
-    imports = [each for part in parts if isinstance(part, Import) for each in one_name_each(part)]
-    alike = (each for each in imports if _library(each) == _library(node))
-    return any(mentioned.intersection(names_bound(each)) for each in alike)
+    imports = (each for part in parts if isinstance(part, Import) for each in one_name_each(part))
+    return {_library(each) for each in imports if mentioned.intersection(names_bound(each))}
 
 
 def _library(node: ast.stmt) -> str:

@@ -55,6 +55,7 @@ class Runner(abc.ABC):
         self._question: str | None = None  # None while loading
         self._displaced: dict[str, ModuleType | None] = {}  # from sys.modules, by the student's
         self._ending: Reply | None = None
+        self._recursion_limit = RECURSION_LIMIT  # the student's code may raise it
         self._builtins: dict[str, Any] = vars(builtins) | {
             "__import__": self._importer,
             TOLERATE_IMPORT: self._tolerate_import,
@@ -127,13 +128,14 @@ class Runner(abc.ABC):
         self._displaced = {name: sys.modules.get(name) for name in own}
         sys.modules.update(own)
         sys.stdout = sys.stderr = self._output
-        sys.setrecursionlimit(RECURSION_LIMIT)
+        sys.setrecursionlimit(self._recursion_limit)
         try:
             with np.errstate(all="warn", under="ignore"), warnings.catch_warnings():
                 warnings.simplefilter("ignore")
                 yield
         finally:
             sys.stdout, sys.stderr = streams
+            self._recursion_limit = max(self._recursion_limit, sys.getrecursionlimit())
             sys.setrecursionlimit(depth)
             for name, module in self._displaced.items():
                 sys.modules.pop(name, None)

@@ -18,7 +18,7 @@ _DEF = re.compile(r"\s*(?:async\s+)?(?:def|class)\s+(\w+)", re.IGNORECASE)
 _LIKE_A_DEF = re.compile(r"\s*(?:\w+ +)?(\w+) *[(（].*[:：]\s*$")
 _CONTINUES = re.compile(r"\s*(?:(?:else|elif|except|finally)\b|[)\]}])")
 _STRING = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
-_FIELD = rf"""\{{(?:{_STRING}|[^{{}}"'\n]|\{{[^{{}}\n]*\}})*\}}"""
+_FIELD = rf"""\{{(?!\{{)(?:{_STRING}|[^{{}}"'\n]|\{{[^{{}}\n]*\}}){{,200}}\}}"""
 _F_STRING = re.compile(rf"""\b(?:[fF]|rf|fr)(["'])(?:\\.|\{{\{{|{_FIELD}|(?!\1)[^{{\\\n])*\1""")
 
 
@@ -26,6 +26,7 @@ class Unreadable(NamedTuple):
     """A top-level statement that Python cannot read."""
 
     line: int  # of the error
+    first_line: int
     last_line: int
     text: str  # what is wrong, in plain words
     function: str = ""  # the one that it defines
@@ -45,8 +46,8 @@ def unreadable(error: Exception, lines: list[str], first: int, last: int) -> Unr
     header = next((each for each in lines[first - 1 : last] if not each.startswith("@")), "")
     text = explain_syntax(error, lines[first - 1 : last], line - first)
     if found := _DEF.match(header) or _LIKE_A_DEF.match(header):
-        return Unreadable(line, last, text, found[1], certain=found.re is _DEF)
-    return Unreadable(line, last, text)
+        return Unreadable(line, first, last, text, found[1], certain=found.re is _DEF)
+    return Unreadable(line, first, last, text)
 
 
 class _Salvage:
@@ -92,7 +93,7 @@ class _Salvage:
             returned = lines[above].split()[0] in ("return", "raise")
             ended = returned and _indent(lines[above]) == depth
             outdented, is_def = _indent(lines[below]) < depth, bool(_DEF.match(lines[below]))
-            if outdented + ended + is_def >= 2:
+            if outdented + ended + is_def >= 2 and self._budget > 0:
                 yield below
         while end < len(lines) and self._budget > 0 and self._is_unfinished(start, end):
             end = self._next_start(end, _indent(lines[start]))
@@ -111,14 +112,13 @@ class _Salvage:
         return len(lines)
 
     def _parse(self, start: int, end: int) -> list[ast.stmt]:
-        source = "\n" * start + "\n".join(self._lines[start:end]) + "\n"
+        source = "\n".join(self._lines[start:end]) + "\n"
         self._budget -= len(source)
         try:
-            return ast.parse(source).body
-        except SyntaxError:
-            if (older := _F_STRING.sub(_without_inner_quotes, source)) == source:
-                raise
-            return ast.parse(older).body
+            return ast.increment_lineno(_parse_any_version(source), start).body
+        except SyntaxError as error:
+            error.lineno = (error.lineno or 1) + start
+            raise
 
     def _is_unfinished(self, start: int, end: int) -> bool:
         try:
@@ -135,6 +135,15 @@ class _Salvage:
                     constant = isinstance(node, ast.Assign) and number == start
                     if constant or isinstance(node, ast.Import | ast.ImportFrom):
                         yield ast.increment_lineno(node, number)
+
+
+def _parse_any_version(source: str) -> ast.Module:
+    try:
+        return ast.parse(source)
+    except SyntaxError:
+        if (older := _F_STRING.sub(_without_inner_quotes, source)) == source:
+            raise
+        return ast.parse(older)
 
 
 def _without_inner_quotes(f_string: re.Match[str]) -> str:

@@ -80,6 +80,8 @@ def test_a_helper_with_the_name_of_a_standard_module(grade):
         f"    except ImportError:\n    {MAE}",
         "import importlib\ntools = importlib.reload(importlib.import_module('cost'))\n"
         f"def mae(a, b):\n    tools.predict\n{MAE}",
+        "import sys\nsys.setrecursionlimit(9000)\ndef down(n): return n and down(n - 1)\n"
+        f"def mae(a, b):\n    down(3000)\n{MAE}",
         "np.seterr(all='raise')\nimport warnings\nwarnings.simplefilter('error')",
     ],
 )
