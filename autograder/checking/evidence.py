@@ -8,6 +8,29 @@ from .failure import Failure, Frame, Mismatch, NoAnswer
 from .trial import Answer, Trial
 from .values import as_code, show
 
+# A module that is made of a notebook's cells starts with the first of these comments, and has the
+# second above each run of lines. So its text alone says where any line came from.
+NOTEBOOK_MARK, CELL_MARK = "# %% notebook: {}", "# %% from: {}, line {}"
+_CELL_MARKS = re.compile("(?m)^" + CELL_MARK.format("(.*)", r"(\d{1,9})") + "\n")
+
+
+def notebook_of(source: str) -> str:
+    """The notebook that a module was made of. Empty for a student's own file."""
+    start = NOTEBOOK_MARK.format("")
+    return source.partition("\n")[0].removeprefix(start) if source.startswith(start) else ""
+
+
+def without_cell_marks(source: str) -> str:
+    return "\n".join(filter(str.strip, _CELL_MARKS.sub("", source).split("\n")[1:]))
+
+
+def place_of(file: str, source: str, line: int) -> str:
+    """Where its student finds a line: in their file, or in a cell of their notebook."""
+    above = "".join(f"{text}\n" for text in source.split("\n")[: line - 1])
+    if notebook_of(source) and (marks := list(_CELL_MARKS.finditer(above))):
+        file, line = marks[-1][1], int(marks[-1][2]) + above.count("\n", marks[-1].end())
+    return f"{file}, line {line}"
+
 
 @dataclass
 class Evidence:
@@ -34,10 +57,8 @@ class Evidence:
         for file, number, function in self.frames:
             # Not splitlines(), which also breaks at characters that Python's line numbers ignore.
             code = "".join(sources.get(file, "").split("\n")[number - 1 : number]).strip()[:200]
-            lines += [
-                f"{file}, line {number}{f', in {function}' if function else ''}:",
-                f"    {code}",
-            ]
+            place = place_of(file, sources.get(file, ""), number)
+            lines += [f"{place}{f', in {function}' if function else ''}:", f"    {code}"]
         return lines
 
 

@@ -13,7 +13,7 @@ from autograder.course.answer_key import AnswerKey
 from autograder.errors import UserError
 from autograder.grading.effort import WrittenCode
 from autograder.grading.marking import Baseline, HiddenMarking
-from autograder.grading.results import QuestionResult, Result
+from autograder.grading.results import NEVER_RAN, QuestionResult, Result
 from autograder.grading.suite import Suite, open_suite
 from autograder.intake.submission import Submission
 from autograder.sandbox.process import CloseCall
@@ -126,7 +126,10 @@ class Grader:
             earned, cases = _rounded(attempt.share * points), attempt.case_results(settings.points)
             roots = marking.root_causes(attempt.stood_in)
             questions.append(QuestionResult(name, earned, settings.points, cases, roots))
-            findings += marking.findings(name)
+            findings += [
+                f if f.kind in NEVER_RAN else f.adding(code.cell_to_open(name, f.evidence.frames))
+                for f in marking.findings(name)
+            ]
             trace += [outcome.trace() for outcome in attempt.outcomes if outcome.credit < 1]
         # A helper that is switched off counts too, since its callers' marks depend on its verdict.
         outcomes = (o for name in marking.verdicts for o in marking.attempt(name).outcomes)

@@ -48,6 +48,12 @@ class Finding(msgspec.Struct):
         shown = found.kind, found.evidence, found.fingerprint, list(plots)
         return cls(found.pitfall, question, str(found.message), *shown, found.message.diagnosis)
 
+    def adding(self, sentence: str) -> "Finding":
+        """With one more sentence at the end of its diagnosis."""
+        diagnosis = f"{self.diagnosis} {sentence}".strip()
+        message = self.message.replace(self.diagnosis, diagnosis, 1)
+        return msgspec.structs.replace(self, message=message, diagnosis=diagnosis)
+
     def __post_init__(self) -> None:
         # The first release stored only the whole message.
         self.diagnosis = self.diagnosis or self.message.rpartition(' See "')[0] or self.message

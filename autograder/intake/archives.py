@@ -33,6 +33,7 @@ _DECOMPRESSORS: dict[tuple[str, ...], Callable[[IO[bytes]], IO[bytes] | io.Buffe
 }
 ARCHIVES = (".zip", *(ending for endings in _DECOMPRESSORS for ending in endings))
 CLOSED_ARCHIVES = (".rar", ".7z", ".gz", ".bz2", ".xz", ".zst")
+NOTEBOOKS = (".ipynb", ".ipynb.txt", ".ipynb.json")  # some browsers add an ending
 _CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "site-packages", "node_modules"}
 _ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
 _DAMAGE = (
@@ -62,7 +63,7 @@ class Node:
 
     @property
     def is_notebook(self) -> bool:
-        return self.kind == "file" and self.name.lower().endswith(".ipynb")
+        return self.kind == "file" and self.name.lower().endswith(NOTEBOOKS)
 
     @property
     def climbs(self) -> bool:
@@ -92,8 +93,8 @@ class Node:
 
 
 def without_ending(name: str) -> str:
-    """`name` without an archive's ending, whether or not we can open that kind."""
-    endings = (end for end in (*ARCHIVES, *CLOSED_ARCHIVES) if name.lower().endswith(end))
+    """`name` without a notebook's or an archive's ending, whether or not we can open that kind."""
+    endings = (e for e in (*ARCHIVES, *CLOSED_ARCHIVES, *NOTEBOOKS) if name.lower().endswith(e))
     return name[: len(name) - len(next(endings, ""))]
 
 

@@ -12,8 +12,8 @@ from autograder.intake.wanted import Wanted, module_key
 MOST_BACKUPS = 4
 _COMMON_WORD = re.compile(
     r"(?:assignment|attempt|backup|bak|class|code|copy|download|draft|final|fixed|homework|hw|lab"
-    r"|late|mended|my|new|of|old|project|resubmission|section|solution|src|submission|test|v"
-    r"|version|week|work|作业|补交)?s?\d{0,2}"
+    r"|late|mended|my|new|of|old|project|resubmission|section|scratch|solution|src|submission"
+    r"|test|untitled|v|version|week|work|作业|补交)?s?\d{0,2}"
 )
 
 
@@ -45,9 +45,10 @@ class Crowd(NamedTuple):
 
 
 def crowd_in(nodes: list[Node], wanted: Wanted) -> Crowd | None:
-    files: list[tuple[str, Node]] = []
+    everything: list[tuple[str, Node]] = []
     with contextlib.suppress(Refused):  # it is held for that, when it is opened
-        files = [(path, node) for path, node in walk(nodes) if module_key(node.name)]
+        everything = walk(nodes)
+    files = [(path, node) for path, node in everything if module_key(node.name)]
     named = [(path.rpartition("/")[0], m) for path, node in files if (m := wanted.module(node))]
     own = _is_most({module for _, module in named}, wanted)
     by_person, renamed = defaultdict[str, dict[str, str]](dict), Counter[str]()
@@ -67,7 +68,17 @@ def crowd_in(nodes: list[Node], wanted: Wanted) -> Crowd | None:
     numbered = max(Counter(named).values(), default=0) > MOST_BACKUPS + 1
     if numbered or (not own and max(renamed.values(), default=0) > 2):
         return Crowd([path for path, _ in files], certain=False)
-    return None
+    return None if own else _crowd_of_notebooks(everything, wanted)
+
+
+def _crowd_of_notebooks(files: list[tuple[str, Node]], wanted: Wanted) -> Crowd | None:
+    by_person: dict[str, str] = {}
+    with contextlib.suppress(Refused):
+        for path, node in files:
+            if node.is_notebook and (person := person_in(node.stem, wanted)):
+                by_person |= {person: path} if wanted.in_notebook(node) else {}
+    many = len(by_person) > MOST_BACKUPS
+    return Crowd(list(by_person.values()), certain=many) if len(by_person) > 1 else None
 
 
 def _is_most(modules: set[str], wanted: Wanted) -> bool:

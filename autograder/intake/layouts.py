@@ -54,7 +54,8 @@ class _Layouts:
     def as_few(self, root: Node, packed: bool) -> Download:
         """One submission alone, or a class in which at most one student has readable answers."""
         if root.kind == "file" and not root.is_archive:
-            is_work = self.wanted.module(root) or (root.stem != root.name and self.whose(root.stem))
+            named = root.stem != root.name and self.whose(root.stem)
+            is_work = self.wanted.module(root) or root.is_notebook or named
             return folders.read_single(root) if is_work else self._from_names([root])
         layers = list(self._unwrap(root))
         owners: dict[str, int] = {}  # the outermost layer that is named after each known student
@@ -74,6 +75,8 @@ class _Layouts:
         own_zip = packed and len(students.uploads) == 1
         sources = (node for node in nodes if node.name in ("src", self.wanted.assignment))
         if any(map(self.wanted.module, nodes)) or any(map(self.wanted.within, sources)):
+            return folders.read_single(root)
+        if self._is_one_notebook(nodes):
             return folders.read_single(root)
         others = any(self.whose(upload.handin.student) for upload in students.uploads)
         theirs = owners and (len(layers) > 1 or not others) and self.wanted.within(root)
@@ -114,7 +117,15 @@ class _Layouts:
         enough = MOST_BACKUPS + 1 if own * 2 > len(self.wanted.functions) else 2
         loose = len(folders.read_loose(nodes, self.wanted, self.whose).uploads)
         with_work = itertools.islice(filter(self.wanted.within, _inner(nodes)), enough)
-        return loose + len(list(with_work)) >= enough
+        return loose + len(list(with_work)) >= enough and not self._is_one_notebook(nodes)
+
+    def _is_one_notebook(self, nodes: list[Node]) -> bool:
+        """Whether answers are in a notebook here, with nothing beside it that is another's work."""
+        if not any(map(self.wanted.in_notebook, nodes)):
+            return False
+        theirs = (n for n in _inner(nodes) if self.whose(n.stem) or person_in(n.stem, self.wanted))
+        loose = folders.read_loose(nodes, self.wanted, self.whose).uploads
+        return not (loose or any(map(self.wanted.within, theirs)))
 
     def _lms_downloads(self, nodes: list[Node]) -> tuple[dict[str, Download], list[Node]]:
         """The nodes that are each an LMS's download, by name, and the rest."""

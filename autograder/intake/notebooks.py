@@ -1,4 +1,4 @@
-"""Picks the notebooks that are kept for marking. None is ever run."""
+"""Picks the notebooks that are kept for marking."""
 
 from autograder.files import content_hash
 from autograder.intake.selection import File, listed
@@ -17,7 +17,7 @@ def choose_notebooks(files: list[File]) -> tuple[dict[str, File], list[str]]:
     fitting = [file for file in found if file.node.size <= MAX_NOTEBOOK_BYTES]
     notebooks: dict[str, File] = {}
     for file in fitting[:MAX_NOTEBOOKS]:
-        stem = student_name(file.node.name[: -len(".ipynb")])
+        stem = student_name(file.node.stem)
         stem += f"-{content_hash(file.path)[:6]}" if f"{stem}.ipynb" in notebooks else ""
         notebooks[f"{stem}.ipynb"] = file
     left = {

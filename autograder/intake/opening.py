@@ -9,6 +9,7 @@ from typing import NamedTuple
 from autograder.course import Assignment
 from autograder.intake.archives import CLOSED_ARCHIVES, Node, Refused, open_tree, walk
 from autograder.intake.folders import read_single
+from autograder.intake.notebook_answers import NotebookAnswers
 from autograder.intake.notebooks import EARLIER_NOTEBOOK, choose_notebooks
 from autograder.intake.selection import File, Selection, covers, listed
 from autograder.intake.submission import Submission
@@ -26,7 +27,7 @@ _RELEASED += ["check.py", "conftest.py", "pytest.ini", "test_public.py"]
 
 class Opened(NamedTuple):
     submission: Submission
-    notebooks: dict[str, Node]  # for staff to read; never run
+    notebooks: dict[str, Node]  # for staff to read
     warnings: list[str]  # for staff
 
 
@@ -57,8 +58,13 @@ def open_upload(
         added = [f for f in _files(attempt, wanted, choices)[0] if _identity(f) not in present]
         files += added
         count += at >= len(earlier) and bool(added)
-    chosen = Selection(files, wanted, choices).chosen
-    ignored = _ignored(files, {file.path for file in (*chosen.values(), *notebooks.values())})
+    selection = Selection(files, wanted, choices)
+    replaceable = list(selection.chosen.values())
+    cells = NotebookAnswers(selection, wanted)
+    cells.take_from(_without_packed_copies(files, wanted))
+    chosen = selection.chosen
+    taken = {file.path for file in (*replaceable, *chosen.values(), *notebooks.values())}
+    ignored = _ignored(files, taken | cells.used)
     missing = [f"{module}.py" for module in wanted.functions if f"{module}.py" not in chosen]
     if missing and (closed := [p for p in ignored if p.lower().endswith(CLOSED_ARCHIVES)]):
         raise Refused(f"{closed[0]} cannot be opened. Hand in a zip, or the files themselves.")
@@ -66,18 +72,20 @@ def open_upload(
     which = "The latest copy of each file in" if merge else "The latest of"
     notes = [f"{which} your {count} attempts was graded."] if count > 1 else []
     notes += [f"The files beside {pack} were graded, and not the copies in it." for pack in packs]
-    notes += _renames(chosen)
+    notes += _renames({path: f for path, f in chosen.items() if path not in cells.modules})
+    notes += cells.notes
     notes += [f"Expected but not found: {', '.join(missing)}."] if missing else []
     notes += [f"Ignored: {listed(ignored)}."] if ignored else []
 
+    warnings += cells.warnings
     warnings += [
         f"The staff sheet says to use {choice!r}, but there is no such file or folder."
         for choice in choices
         if not any(covers(choice, file.path) for file in files)
     ]
-    if missing:
-        before = [] if merge else _held_before([*earlier, *graded_before], wanted, missing)
-        warnings += _on_missing(missing, chosen, files, ignored, before)
+    if lacking := missing + cells.unwritten:
+        before = [] if merge else _held_before([*earlier, *graded_before], wanted, lacking)
+        warnings += _on_missing(lacking, chosen, files, ignored, before)
     sources = {path: chosen[path].source for path in sorted(chosen)}
     origins = {path: file.path for path, file in chosen.items()}
     submission = Submission(upload.handin.student, sources, tuple(notes), origins)
@@ -120,6 +128,17 @@ def _files(
         if found[1] in worked_in and not any(found[2] in choice for choice in choices)
     )
     return [f for f in files if not f.path.startswith(stale)], [pack[:-1] for pack in stale]
+
+
+def _without_packed_copies(files: list[File], wanted: Wanted) -> list[File]:
+    """A notebook in a zip from `pack` gives way to its original, if that has answers in it."""
+    by_path = {file.path: file for file in files}
+
+    def is_older(file: File) -> bool:
+        original = by_path.get(_PACK.sub(r"\1", file.path, count=1), file)
+        return original is not file and wanted.in_notebook(original.node)
+
+    return [file for file in files if not is_older(file)]
 
 
 def _is_working_folder(answers: list[File], wanted: Wanted) -> bool:
@@ -173,7 +192,8 @@ def _held_before(earlier: list[list[Node]], wanted: Wanted, missing: list[str]) 
     held = set()
     for attempt in earlier:
         try:
-            held |= {f"{wanted.module(node)}.py" for _, node in walk(attempt)}
+            for _, node in walk(attempt):
+                held |= set(missing) if wanted.in_notebook(node) else {f"{wanted.module(node)}.py"}
         except Refused:  # which may be why there is a later attempt
             continue
     return [name for name in missing if name in held]

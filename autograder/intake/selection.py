@@ -6,9 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from autograder.checking.evidence import notebook_of
 from autograder.intake.archives import Node, Refused
 from autograder.intake.wanted import Wanted, module_key, plain_source
-from autograder.student.sources import RESERVED, imported_names, readable
+from autograder.student.sources import RESERVED, imported_names, readable, source_text
 from autograder.text import decode, squash
 
 MAX_MODULES = 200
@@ -49,6 +50,22 @@ class Selection:
         self._choose_answers()
         self._choose_helpers()
 
+    def add(self, answers: dict[str, File], helpers: list[File]) -> None:
+        """Put in files that a notebook's cells make. Helpers that were handed in come first."""
+        handed_in = {file.path for file in self._python if not self._is_from_cells(file)}
+        made = [file for file in helpers if file.path not in handed_in]
+        stale = {file.node.name for file in made}
+        self._python = [
+            f for f in self._python if not (f.node.name in stale and self._is_from_cells(f))
+        ]
+        self._python += [*answers.values(), *made]
+        for path, file in answers.items():
+            self._take(path, [file])
+        self._choose_helpers()
+
+    def _is_from_cells(self, file: File) -> bool:
+        return file.node.size <= MAX_MODULE_BYTES and bool(notebook_of(source_text(file.source)))
+
     def _choose_answers(self) -> None:
         named: dict[str, list[File]] = {module: [] for module in self._wanted.functions}
         for file in self._python:
@@ -60,7 +77,7 @@ class Selection:
             if all(self._is_stub(module, file) for file in files):
                 files += self._by_content(module)
             if files:
-                likeliest = self._likeliest(module, self._staff_choice(files), fullness)
+                likeliest = self._likeliest(module, self.staff_choice(files), fullness)
                 self._take(f"{module}.py", likeliest)
 
     def _could_answer(self, module: str, file: File, fullness: Counter[str]) -> bool:
@@ -123,7 +140,7 @@ class Selection:
                 seen.add(name)
                 alike = modules[squash(name) or name]
                 for path, files in self._helper(name, homes, alike, packages[name]).items():
-                    self._take(path, self._staff_choice(files))
+                    self._take(path, self.staff_choice(files))
                     waiting.append(self.chosen[path])
 
     def _helper(
@@ -144,7 +161,7 @@ class Selection:
             found[f"{name}.py"] = beside or elsewhere
         return found
 
-    def _staff_choice(self, files: list[File]) -> list[File]:
+    def staff_choice(self, files: list[File]) -> list[File]:
         for from_top in (True, False):
             meant = [f for f in files if any(covers(p, f.path, from_top) for p in self._preferred)]
             if meant:

@@ -21,7 +21,7 @@ def refuse_unknown(download: Download, path: Path, wanted: Wanted, whose: Recogn
         seen = listed([node.name for node in download.strays], 5) or "nothing"
         raise UserError(
             f"{path} holds no submission in a layout that is known. It holds {seen}. "
-            f"{KNOWN_LAYOUTS} One student's work is a folder with {modules}."
+            f"{KNOWN_LAYOUTS} One student's work is a notebook, or a folder with {modules}."
         )
     _refuse_crowds(download, path, wanted, whose)
     _refuse_garbled(download, path)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from autograder.course import Assignment
 from autograder.intake.archives import Node, Refused, walk
+from autograder.student.notebook_code import functions_by_module
 from autograder.text import squash
 
 # What browsers, file managers and Canvas add to a name that is already taken.
@@ -36,10 +37,7 @@ class Wanted:
 
     @classmethod
     def of(cls, assignment: Assignment) -> "Wanted":
-        functions: dict[str, list[str]] = {}
-        for question in assignment.questions:
-            module, _, function = question.partition(".")
-            functions.setdefault(module, []).append(function)
+        functions = functions_by_module(assignment.questions)
         paths = {module: assignment.public / f"{module}.py" for module in functions}
         stubs = {m: plain_source(path.read_bytes()) for m, path in paths.items() if path.is_file()}
         return cls(assignment.name, functions, stubs)
@@ -57,9 +55,19 @@ class Wanted:
         names = {name.decode() for name in re.findall(rb"(?m)^(?:\xef\xbb\xbf)?def +(\w+)", source)}
         return len(names.intersection(self.functions[module]))
 
+    @functools.cached_property
+    def _definition(self) -> re.Pattern[bytes]:
+        names = "|".join(name for names in self.functions.values() for name in names)
+        return re.compile(rf"def +(?:{names})\b".encode())
+
+    def in_notebook(self, node: Node) -> bool:
+        """Whether this is a notebook that seems to define a question. It is quick, and no proof."""
+        return node.is_notebook and bool(self._definition.search(node.read()))
+
     def within(self, node: Node) -> bool:
-        """Whether a folder or archive holds an answer module anywhere."""
+        """Whether a folder or archive holds answers anywhere, in a module or a notebook."""
         with contextlib.suppress(Refused):
             if node.kind == "folder" or node.is_archive:
-                return any(self.module(file) for _, file in walk([node]))
+                files = [file for _, file in walk([node])]
+                return any(map(self.module, files)) or any(map(self.in_notebook, files))
         return False

@@ -5,6 +5,7 @@ import re
 from collections.abc import Container
 from dataclasses import dataclass, field
 
+from autograder.checking.evidence import notebook_of
 from autograder.checking.failure import (
     BadSyntax,
     Forbidden,
@@ -22,7 +23,7 @@ from autograder.checking.trial import Answer
 from autograder.checking.values import decode
 from autograder.student.output import MAX_TEXT
 from autograder.student.placeholders import FORBIDDEN
-from autograder.student.sources import SubmittedCode
+from autograder.student.sources import SubmittedCode, source_text
 
 MAX_FRAMES = 6
 # Each way in which a call gives nothing to judge: its failure, what was seen, and advice.
@@ -114,12 +115,17 @@ def read_reply(reply: Reply, question: str, code: SubmittedCode) -> Answer:
     if reply.reason == "missing":
         raise _missing(reply.subject if reply.subject in code.questions else question, code)
     if reply.reason == "unreadable":
-        raise BadSyntax(reply.text[:MAX_TEXT], frames=frames)
+        text = reply.text[:MAX_TEXT]
+        for path, line, _ in frames[-1:]:  # its student may know that line by its cell
+            text = text.replace(f"{path}, line {line}", code.place(path, line), 1)
+        raise BadSyntax(text, frames=frames)
     if reply.reason == "forbidden" and reply.subject in FORBIDDEN:
         raise no_answer("forbidden", frames, library=FORBIDDEN[reply.subject])
     if reply.reason != "raised":
         raise no_answer("too-large")
     if "NotImplementedError" in reply.classes:
+        if frames and (unreached := code.unreached(frames[-1].file).get(frames[-1].line)):
+            raise NotAttempted(unreached, frames=frames)
         raise no_answer("not-written", frames)
     if "MemoryError" in reply.classes and code.memory_mb:
         raise no_answer("out-of-memory", megabytes=code.memory_mb)
@@ -156,6 +162,7 @@ def _missing(question: str, code: SubmittedCode) -> NoAnswer:
     module, _, function = question.partition(".")
     if (path := f"{module}.py") not in code.sources:
         return no_answer("no-file", path=path)
+    path = notebook_of(source_text(code.sources[path])) or path
     return no_answer("no-function", path=path, function=function)
 
 

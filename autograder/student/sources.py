@@ -2,11 +2,14 @@
 
 import codecs
 import importlib.util
+import itertools
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from autograder.checking.evidence import notebook_of, place_of
+from autograder.checking.failure import Frame
 from autograder.student.placeholders import PLACEHOLDERS
 
 # Never taken from a student, whoever imports them.
@@ -16,6 +19,9 @@ RESERVED = frozenset(
 )
 _IMPORT = re.compile(
     r"\b(?:from[ \t]*([\w.]+)[ \t\\\r\n]+)?import\b[ \t]*(\([^()]{0,2000}\)|(?:\\\r?\n|[^\n#;])*)"
+)
+_CODE_BELOW_STUB = re.compile(
+    r"(?m)^([ \t]+)raise NotImplementedError.*\n(?:[ \t]*(?:#.*)?\n)*\1[^\s#]"
 )
 
 
@@ -39,7 +45,9 @@ class Problem:
 
     @property
     def note(self) -> str:
-        where = f"{self.path}, line {self.line}"
+        return self.note_at(f"{self.path}, line {self.line}")
+
+    def note_at(self, where: str) -> str:
         if self.function:
             return f"Python cannot read {where}, so {self.function} cannot run. {self.text}"
         return f"{where} is outside any function and was skipped ({self.text})."
@@ -62,7 +70,38 @@ class SubmittedCode:
         stopped = [Problem(*place, "it hangs or ends the program") for place in self.skipped]
         # A question that cannot be read has a finding of its own.
         rest = (p for p in self.problems if p.path[:-2] + p.function not in self.questions)
-        return [problem.note for problem in (*stopped, *rest)]
+        notes = [p.note_at(self.place(p.path, p.line)) for p in (*stopped, *rest)]
+        return notes + self.unreached_notes()
+
+    def unreached_notes(self) -> list[str]:
+        return [note for path in self.sources for note in self.unreached(path).values()]
+
+    def place(self, path: str, line: int) -> str:
+        return place_of(path, source_text(self.sources.get(path, b"")), line)
+
+    def unreached(self, path: str) -> dict[int, str]:
+        """What to say of each `raise NotImplementedError` that has code below it, by its line."""
+        if b"NotImplementedError" not in self.sources[path]:
+            return {}
+        text = source_text(self.sources[path])
+        found = itertools.islice(_CODE_BELOW_STUB.finditer(text), len(self.questions))
+        return {
+            line: f"The code below `raise NotImplementedError` ({self.place(path, line)}) never "
+            "runs. Delete that line once your code is written."
+            for line in (text.count("\n", 0, each.start()) + 1 for each in found)
+        }
+
+    def cell_to_open(self, question: str, frames: Sequence[Frame]) -> str:
+        """For an answer from a notebook, a sentence on where it stopped, or else where it is."""
+        module, _, function = question.partition(".")
+        path = frames[-1].file if frames else f"{module}.py"
+        if not notebook_of(text := source_text(self.sources.get(path, b""))):
+            return ""
+        if frames:
+            return f"Look at {self.place(path, frames[-1].line)}."
+        header = re.compile(rf"(?:def +)?{function}\b")
+        lines = [n for n, line in enumerate(text.split("\n"), 1) if header.match(line)]
+        return f"The function starts at {self.place(path, lines[-1])}." if lines else ""
 
 
 def _as_windows_text(content: bytes) -> str:
