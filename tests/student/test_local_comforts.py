@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -121,3 +122,31 @@ def test_plots_say_what_they_need_and_then_are_drawn(name, released, copy_of):
 def test_a_descent_that_overflows_is_drawn(solved):
     solved.edit("experiment.py", "start, alpha, 1000", "start, 50.0, 1000")
     assert "see plots/experiment.png" in solved.check("plot", "experiment", status=0)
+
+
+def add_cell(folder, source, notebook="lab.ipynb"):
+    lab = json.loads((folder.path / "lab.ipynb").read_bytes())
+    lab["cells"].append({"cell_type": "code", "source": source})
+    (folder.path / notebook).write_text(json.dumps(lab))
+
+
+def test_answers_left_in_cells_are_noticed(stubs):
+    add_cell(stubs, "def mae(a, b):\n    return abs(a - b).mean()")
+    said = "You wrote mae in the cells of lab.ipynb, but not in metrics.py"
+    assert said in stubs.check() and said in stubs.check("pack", status=0)
+    stubs.append("metrics.py", "def mse(a, b):\n    return ((a - b) ** 2).mean()")
+    output = stubs.check("pack")
+    assert "will not look in the cells" in output and "Nothing was packed" in output
+    stubs.append("metrics.py", "def mae(a, b):\n    return 1")
+    assert "You wrote" not in stubs.check("pack", status=0)
+    add_cell(stubs, "def predict(X, theta):\n    return X @ theta", "Untitled.ipynb")
+    assert "predict in the cells of Untitled.ipynb" in stubs.check("pack")
+
+
+def test_code_below_the_stubs_raise_is_pointed_out(stubs):
+    assert "never runs" not in stubs.check()
+    stubs.append("cost.py", "    # mine\n    return X.T @ (X @ theta - y) / len(y)")
+    line = len((stubs.path / "cost.py").read_text().split("\n")) - 4
+    said = f"The code below `raise NotImplementedError` (cost.py, line {line}) never runs"
+    for command in (), ("hint", "gradient"), ("pack",):
+        assert said in stubs.check(*command, status=0 if command else 1)

@@ -17,6 +17,8 @@ class CommandError(Exception):
 
 
 class StudentFolder:
+    handout = HANDOUT  # where to read about a task
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self.recording = Recording.read(path / RECORDING)
@@ -51,6 +53,9 @@ class StudentFolder:
                     names += sorted(
                         imported_names(source, self._has_module) - RESERVED - set(names)
                     )
+        return self._as_code(sources)
+
+    def _as_code(self, sources: dict[str, bytes]) -> SubmittedCode:
         signatures = {name: Signature(task.parameters, 0) for name, task in self.tasks.items()}
         return SubmittedCode(sources, signatures)
 

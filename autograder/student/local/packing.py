@@ -2,10 +2,11 @@
 
 import json
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from autograder.checking.blame import Verdict
 from autograder.student.local.folder import CommandError, StudentFolder
+from autograder.student.local.left_in_cells import left_in_notebooks
 from autograder.student.local.report import wrap
 from autograder.student.local.verdicts import PASSED, Checker, state
 
@@ -18,7 +19,10 @@ def pack(folder: StudentFolder, options: list[str]) -> int:
     checker = Checker(folder)
     verdicts = [checker.verdict(question) for question in folder.graded]
     files = {name: (folder.path / name).read_bytes() for name in checker.runner.code.sources}
-    faults = list(dict.fromkeys(_faults(checker, verdicts)))
+    in_cells = list(left_in_notebooks(checker))
+    from_cells = {question for left in in_cells if left.graded for question in left.questions}
+    faults = list(dict.fromkeys(_faults(v for v in verdicts if v.question not in from_cells)))
+    faults += [left.note for left in in_cells if not left.graded]
     for name in folder.recording.notebooks:
         if (folder.path / name).is_file():
             files[name] = (folder.path / name).read_bytes()
@@ -37,6 +41,11 @@ def pack(folder: StudentFolder, options: list[str]) -> int:
     passed = sum(state(verdict) == PASSED for verdict in verdicts)
     print(wrap(f"Packed {', '.join(files)}."))
     print(f"Public tests passed: {passed} of {len(verdicts)}. Hidden tests decide the grade.")
+    for left in in_cells:
+        if left.graded:
+            print(wrap(f"Note: {left.note} Otherwise the cells are graded, unchecked."))
+    for note in checker.runner.code.unreached_notes():
+        print(wrap(f"Note: {note}"))
     for name, released in folder.recording.notebooks.items():
         if name in files and (note := _unanswered(name, files[name], released)):
             print(wrap(note))
@@ -72,7 +81,7 @@ def _unanswered(name: str, notebook: bytes, released: dict[str, str]) -> str:
     )
 
 
-def _faults(checker: Checker, verdicts: list[Verdict]) -> Iterator[str]:
+def _faults(verdicts: Iterable[Verdict]) -> Iterator[str]:
     """Slips that cost a whole file or function. A wrong answer may be handed in."""
     for verdict in verdicts:
         yield from (d.message.diagnosis for d in verdict.diagnoses if d.kind == "missing")

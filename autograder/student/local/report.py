@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from autograder.checking.blame import Verdict
 from autograder.checking.diagnose import Diagnosis
-from autograder.student.local.folder import HANDOUT
+from autograder.student.local.left_in_cells import left_in_notebooks
 from autograder.student.local.verdicts import PASSED, TO_DO, TO_FIX, WAITING, Checker, state
 
 INDENT = "    "
@@ -38,10 +38,7 @@ def report(checker: Checker, verdicts: Sequence[Verdict]) -> str:
         if state(root) != PASSED
     }
     roots = [open_roots[name] for name in checker.folder.tasks if name in open_roots]
-    width = max(len(verdict.question) for verdict in verdicts)
-    rows = (
-        f"  {state(v):<9}{v.question:<{width}}  {_remark(checker, v)}".rstrip() for v in verdicts
-    )
+    notes = [*checker.runner.code.notes(), *(left.note for left in left_in_notebooks(checker))]
     # A missing file gives the same story for each of its questions.
     stories: dict[str, list[Verdict]] = {}
     for root in roots:
@@ -49,12 +46,19 @@ def report(checker: Checker, verdicts: Sequence[Verdict]) -> str:
             stories.setdefault(explanation(checker, root), []).append(root)
     sections = [
         f"{checker.folder.recording.title}: public tests",
-        "\n".join(rows),
+        table(checker, verdicts),
         *(f"{wrap(', '.join(v.question for v in same))}\n{text}" for text, same in stories.items()),
-        "\n".join(wrap(f"Note: {note}", "", INDENT) for note in checker.runner.code.notes()),
+        "\n".join(wrap(f"Note: {note}", "", INDENT) for note in notes),
         "\n".join(_closing(checker, verdicts, roots)),
     ]
     return "\n\n".join(filter(None, sections))
+
+
+def table(checker: Checker, verdicts: Sequence[Verdict]) -> str:
+    width = max(len(verdict.question) for verdict in verdicts)
+    return "\n".join(
+        f"  {state(v):<9}{v.question:<{width}}  {_remark(checker, v)}".rstrip() for v in verdicts
+    )
 
 
 def explanation(checker: Checker, verdict: Verdict) -> str:
@@ -62,7 +66,9 @@ def explanation(checker: Checker, verdict: Verdict) -> str:
     if state(verdict) == WAITING:
         text = f"This waits {_remark(checker, verdict)}, which it calls. Get that to pass first."
     elif state(verdict) == TO_DO:
-        text = f"This is not written yet. {_where_to_read(checker, verdict.question)}"
+        text = (
+            f"{verdict.diagnoses[0].message.diagnosis} {_where_to_read(checker, verdict.question)}"
+        )
     elif state(verdict) == TO_FIX:
         return "\n\n".join("\n".join(_lines(checker, found)) for found in verdict.diagnoses)
     else:
@@ -133,4 +139,4 @@ def _closing(checker: Checker, verdicts: Sequence[Verdict], roots: list[Verdict]
 
 
 def _where_to_read(checker: Checker, question: str) -> str:
-    return f'Read "{checker.folder.scheme.questions[question].topic}" in {HANDOUT}.'
+    return f'Read "{checker.folder.scheme.questions[question].topic}" in {checker.folder.handout}.'
