@@ -71,14 +71,16 @@ def verify(assignments: tuple[str, ...], course: Path | None, seeds: int, no_san
 @out_option
 @course_option
 def release(assignment: str, out: Path, course: Path | None) -> None:
-    """Make the students' folder, and a zip of it beside the folder."""
+    """Make the students' folder, and beside it a zip of it and the single notebook."""
     from autograder.release.folder import write_release
 
-    archive = Path(f"{out.resolve()}.zip")
-    for warning in write_release(judgeable(assignment, course), out, archive):
+    archive, notebook = Path(f"{out.resolve()}.zip"), Path(f"{out.resolve()}.ipynb")
+    for warning in write_release(judgeable(assignment, course), out, archive, notebook):
         click.echo(f"Warning: {warning}", err=True)
     click.echo("No secret was found. The stubs fail the public tests, and the reference passes.")
     click.echo(f"Folder: {out.resolve()}\nHand out: {archive}")
+    if notebook.is_file():
+        click.echo(f"Or, for Colab and hosted Jupyter: {notebook}")
 
 
 def judgeable(name: str, course: Path | None) -> Assignment:

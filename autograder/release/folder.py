@@ -23,6 +23,7 @@ from autograder.release.lab_source import LAB_SOURCE
 from autograder.release.leaks import find_leaks
 from autograder.release.record import record
 from autograder.release.shipped_imports import require_imports_that_ship
+from autograder.release.single_notebook import is_as_released, name_clash, single_notebook
 from autograder.student.local.folder import CHECKER, HANDOUT, RECORDING
 from autograder.student.local.packing import answer_cells
 from autograder.student.local.plotting import PLOTS
@@ -40,14 +41,30 @@ print(*(name for name in checker.folder.graded if not checker.verdict(name).atte
 """
 
 
-def write_release(assignment: Assignment, out: Path, archive: Path | None = None) -> list[str]:
-    """Make `out` the students' folder, and `archive` a zip of it. Returns any warnings."""
+def write_release(
+    assignment: Assignment, out: Path, archive: Path | None = None, notebook: Path | None = None
+) -> list[str]:
+    """Make the students' folder `out`, a zip of it, and the single notebook. Returns warnings."""
     out = out.resolve()
     _require_replaceable(assignment, out, archive)
+    if notebook and notebook.exists() and not is_as_released(notebook):
+        raise UserError(f"{notebook} exists, and is not as `release` wrote it. Move it away first.")
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, "release")
-        warnings = _build(assignment, folder)
+        handout = _build(assignment, folder)
         _prove(assignment, folder)
+        warnings = [
+            f'Feedback says to read "{topic}", but handout.md has no such heading.'
+            for topic in handout.missing_topics()
+        ]
+        if notebook and (name := name_clash(assignment)):
+            warnings.append(f"There is no single notebook, because two modules define {name}.")
+            notebook.unlink(missing_ok=True)
+        elif notebook:
+            made = Path(scratch, "single", notebook.name)
+            write_atomically(made, single_notebook(assignment, handout, folder))
+            _require_no_secret(assignment, made.parent)
+            write_atomically(notebook, made.read_bytes())
         for name in _manifest(out):
             (out / name).unlink(missing_ok=True)
         shutil.rmtree(out / CHECKER, ignore_errors=True)
@@ -62,10 +79,12 @@ def write_release(assignment: Assignment, out: Path, archive: Path | None = None
 def check_release(assignment: Assignment) -> list[str]:
     """Raise UserError if a release would hold a secret or not work. Returns any warnings."""
     with tempfile.TemporaryDirectory() as scratch:
-        return write_release(assignment, Path(scratch))
+        return write_release(
+            assignment, Path(scratch, "folder"), None, Path(scratch, "single.ipynb")
+        )
 
 
-def _build(assignment: Assignment, folder: Path) -> list[str]:
+def _build(assignment: Assignment, folder: Path) -> Handout:
     stubs, key = make_stubs(assignment), AnswerKey(assignment)
     if taken := set(stubs) & {*SCAFFOLD, PLOTS, "checks.py"}:
         raise UserError(f"{assignment.secret / min(taken)}: the release needs this name itself.")
@@ -99,16 +118,17 @@ def _build(assignment: Assignment, folder: Path) -> list[str]:
         raise UserError(f"Nothing was released.\n{error}") from error
     hashes = {name: _hash(folder / name) for name in list_files(folder)}
     (folder / MANIFEST).write_text(json.dumps(hashes, indent=1), encoding="utf-8")
-    return [
-        f'Feedback says to read "{topic}", but handout.md has no such heading.'
-        for topic in handout.missing_topics()
-    ]
+    return handout
 
 
-def _prove(assignment: Assignment, folder: Path) -> None:
+def _require_no_secret(assignment: Assignment, folder: Path) -> None:
     if leaks := find_leaks(assignment, folder):
         listed = "".join(f"\n  {leak}" for leak in leaks)
         raise UserError(f"Nothing was released, because students would get secrets:{listed}")
+
+
+def _prove(assignment: Assignment, folder: Path) -> None:
+    _require_no_secret(assignment, folder)
     trial = shutil.copytree(folder, folder.with_name("trial"))
     if (done := _run_python(trial, "-c", _LIST_PASSES)).stdout.strip() or done.returncode:
         raise UserError(

@@ -2,12 +2,14 @@
 
 In handout.md, each of these stands on a line of its own:
 
+    <!-- start -->               the first steps
     <!-- tasks -->               the table of tasks and points, and the limits
     <!-- checking -->            how to check and hand in work, and the rules for every task
     <!-- task module.name -->    the heading of one task, with its points
+    <!-- folder only -->         keeps its section out of the single notebook
 
-The first two are added at the end when they are missing. A hint is a <details> block whose
-summary is "Hint for module.name".
+When they are missing, the first is added below the title and the next two at the end. A hint is a
+<details> block whose summary is "Hint for module.name".
 """
 
 import html
@@ -15,52 +17,51 @@ import re
 from collections.abc import Iterator
 from string import Template
 
-from markdown_it import MarkdownIt
-
 from autograder.checking import Hint, Tolerance
 from autograder.course import Assignment
 from autograder.course.answer_key import AnswerKey
 from autograder.errors import UserError
+from autograder.release.handout_page import anchor, heading_lines, headings, page_body
 from autograder.release.lab_notebook import NOTEBOOK, TEMPLATES
 from autograder.release.lab_source import written_questions
 from autograder.student.local.plotting import PLOTS
 
-_MARKER = re.compile(r"^<!-- *(tasks|checking|task +(\S+)) *--> *$", re.MULTILINE)
+FOLDER_ONLY = "folder only"
+MARKER = re.compile(
+    rf"^<!-- *(start|tasks|checking|{FOLDER_ONLY}|task +(\S+)) *--> *$", re.MULTILINE
+)
 _HINT = re.compile(r"<summary>Hint for (\S+?)</summary>(.*?)</details>", re.DOTALL)
 _SECTIONS = {"tasks": "The tasks", "checking": "Checking and handing in"}
-_markdown = MarkdownIt("commonmark").enable("table")
 
 
 class Handout:
     def __init__(self, key: AnswerKey) -> None:
         self._key, self._assignment = key, key.assignment
-        self._path = key.assignment.public / "handout.md"
+        self.title, self.folder = key.assignment.settings.title, key.assignment.public
+        self._path = self.folder / "handout.md"
         try:
             source = self._path.read_text(encoding="utf-8-sig")
         except (OSError, ValueError) as error:
             raise UserError(f"{self._path} cannot be read as UTF-8 text: {error}") from error
-        present = {marker[0] for marker in _MARKER.findall(source)}
+        present = {marker[0] for marker in MARKER.findall(source)}
         for marker, heading in _SECTIONS.items():
             source += "" if marker in present else f"\n\n## {heading}\n\n<!-- {marker} -->\n"
-        self.headings = [text for _, text in _headings(source)]
+        if "start" not in present:
+            lines = source.split("\n")
+            titles = [at for _, at in heading_lines(source) if lines[at].startswith("# ")]
+            lines.insert(titles[0] + 1 if titles else 0, "\n<!-- start -->\n")
+            source = "\n".join(lines)
+        self.headings = [text for _, text in headings(source)]
         self.hints = {self._known(name): text.strip() for name, text in _HINT.findall(source)}
-        self.markdown = _MARKER.sub(self._fill, source)
+        self.source = source
+        self.markdown = self.filled(source)
+
+    def filled(self, source: str, in_notebook: bool = False) -> str:
+        return MARKER.sub(lambda marker: self._fill(marker, in_notebook), source)
 
     def page(self) -> str:
-        tokens = _markdown.parse(self.markdown)
-        for opening, inline in zip(tokens, tokens[1:], strict=False):
-            if opening.type == "heading_open":
-                opening.attrSet("id", _anchor(inline.content))
-        body = _markdown.renderer.render(tokens, _markdown.options, {})
-        links = "".join(
-            f'<a href="#{_anchor(text)}">{_markdown.renderInline(text)}</a>'
-            for tag, text in _headings(self.markdown)
-            if tag == "h2"
-        )
-        body = body.replace("<h2", f"<nav>{links}</nav>\n<h2", 1)
-        return _template(
-            "handout.html", title=html.escape(self._assignment.settings.title), body=body
-        )
+        body = page_body(self.markdown, self.folder)
+        return template("handout.html", title=html.escape(self.title), body=body)
 
     def missing_topics(self) -> list[str]:
         """Headings that feedback sends students to, and that the handout does not have."""
@@ -80,32 +81,42 @@ class Handout:
             raise UserError(f"{self._path} names {question}, which assignment.toml does not list.")
         return question
 
-    def _fill(self, marker: re.Match[str]) -> str:
+    def _fill(self, marker: re.Match[str], in_notebook: bool) -> str:
         if marker[2]:
             return _task_heading(self._assignment, self._known(marker[2]))
         if marker[1] == "tasks":
-            return "\n".join([*self._task_table(), "", *self._limits()])
+            return "\n".join([*self._task_table(in_notebook), "", *self._limits()])
+        if in_notebook or marker[1] == FOLDER_ONLY:
+            return ""
         question = next(iter(self._assignment.graded))
+        if marker[1] == "start":
+            first = "[Task 1](#task-1)" if f"task {question}" in self.source else f"`{question}`"
+            above = re.split("<!-- *checking", self.source)[0]
+            checking = anchor([("", ""), *headings(above)][-1][1])
+            module = question.partition(".")[0]
+            return template("start.md", first=first, module=module, checking=checking)
         plots = "| draw pictures of your own work, into `plots/` | `python check.py plot` |\n"
-        return _template(
+        commands = template(
             "checking.md",
             question=question,
             module=question.partition(".")[0],
             plots=plots if (self._assignment.public / PLOTS).is_file() else "",
-        ).rstrip()
+        )
+        return f"{commands}\n{template('rules.md')}".rstrip()
 
-    def _task_table(self) -> Iterator[str]:
+    def _task_table(self, in_notebook: bool) -> Iterator[str]:
         graded = self._assignment.graded
         yield "| Task | Function | Points | Read |\n|--:|---|--:|---|"
         for number, (name, settings) in enumerate(graded.items(), 1):
             topic = self._key.questions[name].topic
-            link = f"[{topic}](#{_anchor(topic)})" if topic in self.headings else topic
+            link = f"[{topic}](#{anchor(topic)})" if topic in self.headings else topic
             yield f"| {number} | `{name}` | {settings.points:g} | {link} |"
         points = [settings.points for settings in graded.values()]
         if written := [question.points for question in written_questions(self._assignment)]:
             what = f"{len(written)} written question{'' if len(written) == 1 else 's'}"
             yield f"| | All functions | {sum(points):g} | |"
-            yield f"| | {what}, marked by the staff | {sum(written):g} | `{NOTEBOOK}` |"
+            where = "" if in_notebook else f"`{NOTEBOOK}`"
+            yield f"| | {what}, marked by the staff | {sum(written):g} | {where} |"
         yield f"| | Total | {sum(points + written):g} | |"
         if off := [f"`{name}`" for name in self._assignment.questions if name not in graded]:
             yield f"\nNot graded this time: {', '.join(off)}."
@@ -136,16 +147,5 @@ def _allowance(tolerance: Tolerance) -> str:
     return f"`{tolerance.absolute:g} + {tolerance.relative:g} * |expected|` of the expected one"
 
 
-def _headings(source: str) -> Iterator[tuple[str, str]]:
-    tokens = _markdown.parse(source)
-    for opening, inline in zip(tokens, tokens[1:], strict=False):
-        if opening.type == "heading_open":
-            yield opening.tag, inline.content
-
-
-def _anchor(heading: str) -> str:
-    return re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-")
-
-
-def _template(name: str, **values: str) -> str:
+def template(name: str, **values: str) -> str:
     return Template((TEMPLATES / name).read_text(encoding="utf-8")).substitute(values)

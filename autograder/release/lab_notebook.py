@@ -15,10 +15,11 @@ NOTEBOOK = "lab.ipynb"
 NO_ANSWER = "YOUR ANSWER HERE"  # what nbgrader puts in an answer cell
 SET_UP = """\
 # Run this cell first. From then on, edits to your .py files take effect when you save them.
-from labkit import check, skip_if_unwritten
+# To hand in: save this notebook, run `python check.py pack` in a terminal, and upload its zip.
+from labkit import check, skip_if_unwritten, start
 
-%load_ext autoreload
-%autoreload 2"""
+start(get_ipython())"""
+SET_UP_ID = "set-up"
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 _IMPORTS_DATASETS = re.compile(r"^\s*(from|import) datasets\b", re.MULTILINE)
 
@@ -44,7 +45,7 @@ def notebook(cells: list[Cell]) -> dict[str, Any]:
 def lab_cells(assignment: Assignment) -> list[Cell]:
     parts = read_lab(assignment)
     cells = [cell for part in parts for cell in _cells(part, assignment)]
-    cells.insert(isinstance(parts[0], Prose), new_cell("code", SET_UP, "set-up"))
+    cells.insert(isinstance(parts[0], Prose), new_cell("code", SET_UP, SET_UP_ID))
     return [{"id": f"lab-{number}"} | cell for number, cell in enumerate(cells)]
 
 

@@ -1,6 +1,14 @@
+import ast
+import contextlib
+import functools
+import json
+import re
+from types import SimpleNamespace
+
 import pytest
 
 from autograder.course import bundled_course
+from autograder.release.folder import write_release
 
 SMALL_COURSE = {
     "solutions/course.toml": "seed = 918273645\n",
@@ -66,3 +74,58 @@ def work(linear):
     assert sum(faulty[name] != right[name] for name in right) == 3
     untouched = {name: (linear.public / name).read_bytes() for name in right}
     return {"right": right, "faulty": faulty, "untouched": untouched}
+
+
+@pytest.fixture(scope="session")
+def single(tmp_path_factory):
+    """`single(name)` has the single notebook's bytes: `blank`, and `solved` in its stub cells."""
+
+    @functools.cache
+    def release(name):
+        assignment, out = bundled_course().assignment(name), tmp_path_factory.mktemp("single")
+        write_release(assignment, out / "folder", notebook=out / "one.ipynb")
+        functions = {
+            node.name: ast.get_source_segment(source.decode(), node)
+            for source in assignment.reference_sources().values()
+            for node in ast.parse(source).body
+            if isinstance(node, ast.FunctionDef)
+        }
+        book = json.loads(blank := (out / "one.ipynb").read_bytes())
+        for cell in book["cells"]:
+            if cell["source"].endswith("raise NotImplementedError"):
+                answer = functions[cell["source"].partition("(")[0].removeprefix("def ")]
+                helpers = [t for n, t in functions.items() if n[0] == "_" and f"{n}(" in answer]
+                cell["source"] = "\n\n".join([answer, *helpers])
+        return SimpleNamespace(blank=blank, solved=json.dumps(book).encode())
+
+    return release
+
+
+class Kernel:
+    """Runs cells as JupyterLab does. `run` returns what was printed, and any traceback."""
+
+    def __init__(self, client):
+        self.client, self.count, self.figures = client, 0, 0
+
+    def run(self, source, cell=None):
+        self.count += 1
+        session, text = self.client.session, ""
+        content = {"code": source, "silent": False, "allow_stdin": False, "stop_on_error": False}
+        request = session.msg("execute_request", content, metadata={"cellId": cell})
+        self.client.shell_channel.send(request)
+        while True:
+            message = self.client.get_iopub_msg(timeout=120)
+            if message["parent_header"].get("msg_id") != request["msg_id"]:
+                continue
+            said = message["content"]
+            if said.get("execution_state") == "idle":
+                return re.sub(r"\x1b\[[\d;]*m", "", text)
+            text += said.get("text", "") + "\n".join(said.get("traceback", ()))
+            self.figures += "image/png" in said.get("data", {})
+
+
+@pytest.fixture
+def kernel_in():
+    manager = pytest.importorskip("jupyter_client.manager", reason="Jupyter comes with nbgrader")
+    with contextlib.ExitStack() as running:
+        yield lambda folder: Kernel(running.enter_context(manager.run_kernel(cwd=str(folder))))

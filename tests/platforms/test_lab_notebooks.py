@@ -8,6 +8,7 @@ import pytest
 
 from autograder.course import Course, bundled_course
 from autograder.errors import UserError
+from autograder.files import write_sources
 from autograder.release.folder import write_release
 from autograder.release.lab_notebook import write_lab
 from autograder.release.lab_source import (
@@ -133,3 +134,41 @@ def test_a_question_that_is_switched_off_has_no_check(small_course, tmp_path):
     write_lab(with_lab(small_course, b"```check\nspread.middle spread.width\n```\n"), tmp_path)
     cells = json.loads((tmp_path / "lab.ipynb").read_bytes())["cells"]
     assert [cell["source"] for cell in cells[1:]] == ['check("spread.width")']
+
+
+@pytest.mark.parametrize("released", ["linear_regression"], indirect=True)
+def test_a_running_kernel_follows_every_saved_edit(released, kernel_in, tmp_path):
+    assignment, folder = released
+    folder = shutil.copytree(folder, tmp_path / folder.name)
+    write_sources(folder, assignment.reference_sources())
+    kernel, cells = kernel_in(folder), json.loads((folder / "lab.ipynb").read_bytes())["cells"]
+    kernel.run(cells[1]["source"] + "\n" + cells[2]["source"])
+    kernel.run("import metrics as theirs\nfrom metrics import mae as size\nr2 = 'mine'")
+
+    def after_saving(source, module="metrics"):
+        reference = assignment.reference_sources()[f"{module}.py"].decode()
+        (folder / f"{module}.py").write_text(f"{reference}\n{source}\n")
+        return kernel.run(
+            "with skip_if_unwritten(): print(mae(1, 2), size(1, 2), theirs.mae(1, 2))"
+        )
+
+    guard = "\nprint('loaded')\nif __name__ == '__main__':\n    mae(0, 0)"
+    for value in 3, 4:  # of one size, and most likely within one second
+        assert f"{value} {value} {value}" in after_saving(f"def mae(a, b): return {value}{guard}")
+    helper = "def down(n): return n and 1 + down(n - 1)\ndef mae(a, b): return down(5)"
+    assert "5 5 5" in after_saving(helper)
+    assert re.search(r"-> \d+ +return 1 / 0", after_saving("\n\ndef mae(a, b):\n    return 1 / 0"))
+    for broken in "def mae(a, b)\n    return 6", "def mae(a, b)\n    return 77":
+        assert re.match(r"Not yet: Python stops at metrics.py, line \d+ .Syn", after_saving(broken))
+    assert "no longer defines mae" in after_saving("del mae")
+    assert "8 8 8" in after_saving("def mae(a, b): return 8")
+    assert kernel.run("print(r2)") == "mine\n"
+
+    # A module that only imports the edited one follows too.
+    after_saving("def mse_cost(X, y, theta): return float(theta[0])", "cost")
+    rates = next(cell["source"] for cell in cells if "falls steadily" in cell["source"])
+    assert "the cost does not fall steadily" in kernel.run(rates).splitlines()[-1]
+
+    shutil.copy(assignment.public / "cost.py", folder)
+    kernel.run("def predict(X, theta): return X @ theta")
+    assert "You wrote predict in the cells" in kernel.run('check("cost.predict")')

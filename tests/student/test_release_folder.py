@@ -167,8 +167,10 @@ def test_the_handout_has_every_topic_task_hint_and_figure(assignment):
     assert list(handout.hints) == list(assignment.questions)
     tasks = re.findall(r"\*\*Task \d+: `(\S+)`, (\d+) points", handout.markdown)
     assert tasks == [(name, f"{q.points:g}") for name, q in assignment.questions.items()]
-    shown = re.findall(r'<img src="figures/(\S+)"', handout.page())
-    assert sorted(shown) == sorted(p.name for p in assignment.public.glob("figures/*.png"))
+    shown = map(
+        base64.b64decode, re.findall(r'<img src="data:image/png;base64,(\S+)"', handout.page())
+    )
+    assert sorted(shown) == sorted(p.read_bytes() for p in assignment.public.glob("figures/*.png"))
 
 
 @each_assignment
