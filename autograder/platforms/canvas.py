@@ -4,13 +4,16 @@ Work is named `<name>[_LATE]_<user id>_<attachment id>_<file>`. A group's work h
 and the id of one member.
 """
 
+import contextlib
 import difflib
+import json
 import re
 from collections import Counter
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from autograder.files import zipped
+from autograder.gradebook.archive import AttemptArchive
 from autograder.gradebook.book import Gradebook
 from autograder.gradebook.students import Student
 from autograder.gradebook.tables import Row, Table
@@ -18,6 +21,7 @@ from autograder.intake.handin import Handin, Person
 from autograder.intake.upload import Download, DownloadFolder, Upload, recognise, slug
 from autograder.platforms.grade_file import GradeColumn, GradeFormat, headed_columns
 from autograder.platforms.handback import Handback, handback_for, plain_name
+from autograder.release.lab_notebook import new_cell, notebook
 from autograder.reports.summary import letter
 from autograder.text import inert, squash
 
@@ -119,7 +123,7 @@ GRADES = GradeFormat(
 
 # Canvas may hand a file back under the name of the upload that it answers, so feedback takes
 # that upload's type. The richest comes first.
-FEEDBACK_TYPES = (".zip", ".py", ".txt")
+FEEDBACK_TYPES = (".zip", ".py", ".ipynb", ".txt")
 
 
 def feedback_zip(book: Gradebook, jobs: int, as_html: bool) -> Handback:
@@ -140,6 +144,8 @@ def feedback_zip(book: Gradebook, jobs: int, as_html: bool) -> Handback:
         content = page
         if suffix == ".zip":
             content = zipped([("feedback.html", page)])
+        elif suffix == ".ipynb":
+            content = _in_notebook(book, student, _UUID.sub("", upload.file))
         elif not as_html:
             content = _annotated(book, student, _UUID.sub("", upload.file)).encode()
         files.append((f"{who}_{upload.user}_{upload.attachment}_feedback{suffix}", content))
@@ -167,3 +173,19 @@ def _annotated(book: Gradebook, student: Student, file: str) -> str:
     lines = inert(letter(book, student)).splitlines()
     comments = "".join(f"# {line}".rstrip() + "\n" for line in lines)
     return f"{comments}\n{sources[closest[0]]}" if closest else comments
+
+
+def _in_notebook(book: Gradebook, student: Student, file: str) -> bytes:
+    """Their own notebook with the feedback on top, since they may save this over theirs."""
+    text = inert(letter(book, student))
+    fence = "`" * max(map(len, ["``", *re.findall("`+", text)])) + "`"  # so that it all stays text
+    top = f"# Feedback\n\nCells are counted without this one.\n\n{fence}\n{text}\n{fence}"
+    cell = {"id": "feedback"} | new_cell("markdown", top)
+    theirs = AttemptArchive(book.out, student.work).notebooks()
+    for name in difflib.get_close_matches(file, theirs, n=1, cutoff=0):
+        with contextlib.suppress(ValueError, LookupError, TypeError, RecursionError):
+            own = json.loads(theirs[name])
+            if not any("id" in other for other in own["cells"]):  # older formats allow none
+                del cell["id"]
+            return json.dumps(own | {"cells": [cell, *own["cells"]]}, indent=1).encode()
+    return json.dumps(notebook([cell]), indent=1).encode()

@@ -164,3 +164,10 @@ def test_a_broken_test_fails_the_build_and_is_not_charged(small, small_course):
     results, _ = run(root)
     assert results["score"] == 2.5 and "no final score" in results["output"]
     assert "a slip" not in json.dumps(results)
+
+
+def test_the_single_notebook_alone_earns_full_marks(archive, single, tmp_path):
+    unpack(archive, tmp_path, {"week3.ipynb": single("linear_regression").solved})
+    results, _ = run(tmp_path)
+    assert results["score"] == 100 and "from the cells of week3.ipynb" in results["output"]
+    assert {test["status"] for test in results["tests"]} == {"passed"}

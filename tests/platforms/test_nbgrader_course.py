@@ -13,7 +13,7 @@ import zipfile
 import pytest
 
 from autograder.intake.submission import Submission
-from autograder.release.lab_notebook import NO_ANSWER, check_id, new_cell, role
+from autograder.release.lab_notebook import NO_ANSWER, check_id, new_cell, notebook, role
 
 api = pytest.importorskip("nbgrader.api", reason="nbgrader needs Python 3.11 or later")
 
@@ -37,8 +37,8 @@ def gradebook(course):
 
 def grades(course, student):
     with gradebook(course) as book:
-        notebook = book.find_submission_notebook("lab", NAME, student)
-        return {g.name: (g.auto_score, g.needs_manual_grade) for g in notebook.grades}
+        lab = book.find_submission_notebook("lab", NAME, student)
+        return {g.name: (g.auto_score, g.needs_manual_grade) for g in lab.grades}
 
 
 def exported(course):
@@ -230,9 +230,11 @@ def test_packaging_again_loses_no_edit_and_stale_points_are_refused(autograder, 
     assert "generate_assignment warm_up --force" in refusal
 
 
-@pytest.mark.parametrize("route", ["stock", "fast"])
-def test_from_submit_to_fetch_feedback(autograder, own, tmp_path, route):
-    """The student packed a zip, went on editing, and submitted the whole folder."""
+@pytest.mark.parametrize(
+    "route, in_cells", [("stock", False), ("fast", False), ("stock", True), ("fast", True)]
+)
+def test_from_submit_to_fetch_feedback(autograder, own, tmp_path, route, in_cells):
+    """The student packed a zip and went on editing, or worked in a notebook of another name."""
     laptop, exchange = tmp_path / "laptop", tmp_path / "exchange"
     laptop.mkdir()
     exchange.mkdir()
@@ -247,9 +249,16 @@ def test_from_submit_to_fetch_feedback(autograder, own, tmp_path, route):
     nbgrader(own, "generate_assignment", "warm_up")
     nbgrader(own, "release_assignment", "warm_up")
     nbgrader(laptop, "fetch_assignment", "warm_up")
-    with zipfile.ZipFile(laptop / "warm_up/submission.zip", "w") as packed:
-        packed.writestr("spread.py", "def width(x): return 3")
-    (laptop / "warm_up/spread.py").write_text("def width(x): return max(0, *x) - min(x)")
+    answer = "def width(x): return max(0, *x) - min(x)"
+    if in_cells:
+        (laptop / "warm_up/lab.ipynb").unlink()
+        (laptop / "warm_up/week 1.ipynb").write_text(
+            json.dumps(notebook([new_cell("code", answer)]))
+        )
+    else:
+        with zipfile.ZipFile(laptop / "warm_up/submission.zip", "w") as packed:
+            packed.writestr("spread.py", "def width(x): return 3")
+        (laptop / "warm_up/spread.py").write_text(answer)
     nbgrader(laptop, "submit", "warm_up")
     nbgrader(own, "collect", "warm_up")
     if route == "stock":
@@ -260,8 +269,9 @@ def test_from_submit_to_fetch_feedback(autograder, own, tmp_path, route):
     nbgrader(own, "generate_feedback", "warm_up")
     nbgrader(own, "release_feedback", "warm_up")
     nbgrader(laptop, "fetch_feedback", "warm_up")
-    (page,) = (path.read_text("utf-8") for path in laptop.glob("warm_up/feedback/*/lab.html"))
-    assert "Score: 1.88 / 2.5" in page and "beside submission.zip were graded" in page
+    (page,) = (path.read_text("utf-8") for path in laptop.glob("warm_up/feedback/*/*.html"))
+    assert "Score: 1.88 / 2.5" in page
+    assert ("week 1.ipynb, cell 1" if in_cells else "beside submission.zip were graded") in page
     assert "submission_secret" not in page
 
 

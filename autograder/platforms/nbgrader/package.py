@@ -15,8 +15,8 @@ from autograder.release.lab_notebook import write_lab
 CONFIG = "nbgrader_config.py"
 # Classes are named in strings: nbgrader would shrug off a failed import here, and grade wrongly.
 AUTOGRADE_STEPS = """
-# For assignments in solutions/, `nbgrader autograde` grades the student's modules in a sandbox and
-# runs none of their cells. Other assignments are graded as usual.
+# For assignments in solutions/, `nbgrader autograde` grades the student's answers in a sandbox and
+# starts no kernel. Other assignments are graded as usual.
 c.Autograde.sanitize_preprocessors.insert(0, "autograder.platforms.nbgrader.steps.RestoreNotebook")
 c.Autograde.autograde_preprocessors = [
     "autograder.platforms.nbgrader.steps.GradeModules",
@@ -27,6 +27,11 @@ c.Autograde.autograde_preprocessors = [
     "nbgrader.preprocessors.AssignLatePenalties",
     "nbgrader.preprocessors.CheckCellMetadata",
 ]
+"""
+ANY_NAME = """
+# A notebook of another name than lab.ipynb is graded too, and its student can fetch the feedback.
+c.Autograde.exporter_class = "autograder.platforms.nbgrader.renamed.AnyNameAsLab"
+c.GenerateFeedback.exporter_class = "autograder.platforms.nbgrader.renamed.FeedbackUnderEachName"
 """
 
 
@@ -77,6 +82,8 @@ def _extend_config(path: Path, assignment: Assignment) -> None:
     text = path.read_bytes() if path.is_file() else b"c = get_config()  # noqa: F821\n"
     if b"autograder.platforms.nbgrader.steps" not in text:
         text += b"\n" + AUTOGRADE_STEPS.encode()
+    if b"exporter_class" not in text:
+        text += ANY_NAME.encode()
     modules = {assignment.name: sorted(assignment.reference_sources())}
     keep_modules = f"c.Autograde.exclude_overwriting.update({modules!r})".encode()
     if keep_modules not in text:

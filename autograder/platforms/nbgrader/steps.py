@@ -36,7 +36,7 @@ class RestoreNotebook(NbGraderPreprocessor):  # type: ignore[misc]
 
     def preprocess(self, nb: nbformat.NotebookNode, resources: Resources) -> Processed:
         directories = self.parent.parent.coursedir
-        if _is_ours(directories, resources):
+        if is_ours(directories, resources):
             nb = released_notebook(directories, resources["nbgrader"]["assignment"])
         return nb, resources
 
@@ -49,7 +49,7 @@ class GradeModules(Execute):  # type: ignore[misc]
     def preprocess(self, nb: nbformat.NotebookNode, resources: Resources) -> Processed:
         converter = self.parent.parent
         directories = converter.coursedir
-        if not _is_ours(directories, resources):
+        if not is_ours(directories, resources):
             # Under its own name, so that the instructor's settings for it apply as before.
             return Execute(parent=self.parent).preprocess(nb, resources)
         student, name = resources["nbgrader"]["student"], resources["nbgrader"]["assignment"]
@@ -64,7 +64,7 @@ class GradeModules(Execute):  # type: ignore[misc]
         return nb, resources
 
 
-def _is_ours(directories: CourseDirectory, resources: Resources) -> bool:
+def is_ours(directories: CourseDirectory, resources: Resources) -> bool:
     names = resources["nbgrader"]
     # Told by the released files too, so that a lost solutions/ is an error and not a fallback.
     source = Path(directories.format_path(directories.source_directory, ".", names["assignment"]))
