@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint benchmark
+.PHONY: demo test lint benchmark windows
 
 demo: .venv/base
 	$(BIN)/autograder demo --out demo-output
 
 test: .venv/test
 	$(BIN)/pytest -q -n auto
+
+windows: .venv/test
+	.ci/check-windows
 
 benchmark: .venv/benchmark
 	for part in peers commands scale tree; do $(BIN)/python -m benchmarks.speed $$part || exit 1; done

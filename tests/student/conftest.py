@@ -18,6 +18,7 @@ class Folder:
 
     path: Path
     environment = {"PYTHONIOENCODING": "ascii", "COLUMNS": "100", "PYTEST_ADDOPTS": ""}
+    interpreter = [sys.executable]
 
     def solve(self, assignment):
         for name, source in assignment.reference_sources().items():
@@ -36,12 +37,13 @@ class Folder:
     def python(self, *arguments, status, keys=""):
         """The output, with its line breaks and padding made single spaces."""
         done = subprocess.run(
-            [sys.executable, *arguments],
+            [*self.interpreter, *arguments],
             cwd=self.path,
             env=os.environ | self.environment | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"},
             input=keys,
             capture_output=True,
-            text=True,
+            encoding="utf-8",
+            errors="replace",
             timeout=120,
         )
         output = done.stdout + done.stderr
