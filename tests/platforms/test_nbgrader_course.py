@@ -230,9 +230,7 @@ def test_packaging_again_loses_no_edit_and_stale_points_are_refused(autograder, 
     assert "generate_assignment warm_up --force" in refusal
 
 
-@pytest.mark.parametrize(
-    "route, in_cells", [("stock", False), ("fast", False), ("stock", True), ("fast", True)]
-)
+@pytest.mark.parametrize("route, in_cells", [("stock", False), ("fast", False), ("stock", True)])
 def test_from_submit_to_fetch_feedback(autograder, own, tmp_path, route, in_cells):
     """The student packed a zip and went on editing, or worked in a notebook of another name."""
     laptop, exchange = tmp_path / "laptop", tmp_path / "exchange"

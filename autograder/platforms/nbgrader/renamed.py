@@ -28,7 +28,10 @@ class AnyNameAsLab(NotebookExporter):  # type: ignore[misc]
                 notebooks += [lab] * is_ours(directories, names)
 
     def from_filename(self, filename: str, resources: Resources, **options: Any) -> Any:
-        if not is_ours(self.parent.coursedir, resources):
+        directories, names = self.parent.coursedir, resources["nbgrader"]
+        submitted = submitted_folder(directories, names["student"], names["assignment"])
+        # nbgrader's second pass reads what the first one wrote.
+        if Path(filename).parent != submitted or not is_ours(directories, resources):
             return super().from_filename(filename, resources, **options)
         resources["metadata"] = {"name": Path(filename).stem, "path": str(Path(filename).parent)}
         return self.from_notebook_node(nbformat.v4.new_notebook(), resources, **options)
