@@ -26,8 +26,9 @@ def without_cell_marks(source: str) -> str:
 
 def place_of(file: str, source: str, line: int) -> str:
     """Where its student finds a line: in their file, or in a cell of their notebook."""
-    above = "".join(f"{text}\n" for text in source.split("\n")[: line - 1])
-    if notebook_of(source) and (marks := list(_CELL_MARKS.finditer(above))):
+    lines = source.split("\n")[: line - 1] if notebook_of(source) else []
+    above = "".join(f"{text}\n" for text in lines)
+    if marks := list(_CELL_MARKS.finditer(above)):
         file, line = marks[-1][1], int(marks[-1][2]) + above.count("\n", marks[-1].end())
     return f"{file}, line {line}"
 

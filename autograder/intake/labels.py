@@ -12,8 +12,8 @@ from autograder.intake.wanted import Wanted, module_key
 MOST_BACKUPS = 4
 _COMMON_WORD = re.compile(
     r"(?:assignment|attempt|backup|bak|class|code|copy|download|draft|final|fixed|homework|hw|lab"
-    r"|late|mended|my|new|of|old|project|resubmission|section|scratch|solution|src|submission"
-    r"|test|untitled|v|version|week|work|作业|补交)?s?\d{0,2}"
+    r"|late|mended|my|new|notebook|of|old|project|resubmission|section|scratch|solution|src"
+    r"|submission|test|untitled|v|version|week|work|作业|补交)?s?\d{0,2}"
 )
 
 

@@ -41,13 +41,15 @@ class _Layouts:
 
     def as_class(self, root: Node) -> Download | None:
         """None unless it is plainly a class, perhaps inside a folder or a zip of its own."""
+        known = False  # whether a folder on the way down is named after a known student
         for folder, nodes in self._unwrap(root):
+            known = known or bool(self.whose(folder.stem))
             if download := self._from_lms(folder, nodes):
                 inside, strays = self._lms_downloads(download.strays)
                 return merged([Download(download.uploads, strays), *inside.values()])
             if download := self._from_sections(nodes):
                 return download
-            if self._holds_students(nodes):
+            if self._holds_students(nodes, by_notebooks=not known):
                 return self._from_names(nodes)
         return None
 
@@ -74,12 +76,12 @@ class _Layouts:
         students = self._from_names(nodes)
         own_zip = packed and len(students.uploads) == 1
         sources = (node for node in nodes if node.name in ("src", self.wanted.assignment))
-        if any(map(self.wanted.module, nodes)) or any(map(self.wanted.within, sources)):
+        if any(map(self.wanted.module, nodes)) or any(map(self.wanted.answered_within, sources)):
             return folders.read_single(root)
         if self._is_one_notebook(nodes):
             return folders.read_single(root)
         others = any(self.whose(upload.handin.student) for upload in students.uploads)
-        theirs = owners and (len(layers) > 1 or not others) and self.wanted.within(root)
+        theirs = owners and (len(layers) > 1 or not others) and self.wanted.answered_within(root)
         return folders.read_single(root) if own_zip or theirs else students
 
     def _unwrap(self, root: Node) -> Iterator[tuple[Node, list[Node]]]:
@@ -111,21 +113,27 @@ class _Layouts:
         loose = folders.read_loose(packed.strays, self.wanted, self.whose)
         return Download(packed.uploads + loose.uploads, loose.strays)
 
-    def _holds_students(self, nodes: list[Node]) -> bool:
+    def _holds_students(self, nodes: list[Node], by_notebooks: bool = True) -> bool:
         """Two make a class. Beside most of the answer modules, a few more copies are backups."""
         own = len(set(map(self.wanted.module, nodes)) - {None})
         enough = MOST_BACKUPS + 1 if own * 2 > len(self.wanted.functions) else 2
         loose = len(folders.read_loose(nodes, self.wanted, self.whose).uploads)
-        with_work = itertools.islice(filter(self.wanted.within, _inner(nodes)), enough)
-        return loose + len(list(with_work)) >= enough and not self._is_one_notebook(nodes)
+        beside_code = any(node.name == "src" for node in nodes)  # as one student's notebooks are
+        has_work = self._has_work if by_notebooks and not beside_code else self.wanted.within
+        with_work = itertools.islice(filter(has_work, _inner(nodes)), enough)
+        return loose + len(list(with_work)) >= enough
+
+    def _has_work(self, node: Node) -> bool:
+        """A notebook in `old/` or `notebooks/` does not make that folder a student's."""
+        named = self.whose(node.stem) or person_in(node.stem, self.wanted)
+        return self.wanted.answered_within(node) if named else self.wanted.within(node)
 
     def _is_one_notebook(self, nodes: list[Node]) -> bool:
         """Whether answers are in a notebook here, with nothing beside it that is another's work."""
         if not any(map(self.wanted.in_notebook, nodes)):
             return False
-        theirs = (n for n in _inner(nodes) if self.whose(n.stem) or person_in(n.stem, self.wanted))
         loose = folders.read_loose(nodes, self.wanted, self.whose).uploads
-        return not (loose or any(map(self.wanted.within, theirs)))
+        return not (loose or any(map(self._has_work, _inner(nodes))))
 
     def _lms_downloads(self, nodes: list[Node]) -> tuple[dict[str, Download], list[Node]]:
         """The nodes that are each an LMS's download, by name, and the rest."""
@@ -162,7 +170,7 @@ class _Layouts:
         return students
 
     def _is_student(self, node: Node) -> bool:
-        return bool(self.whose(node.stem)) or self.wanted.within(node)
+        return bool(self.whose(node.stem)) or self._has_work(node)
 
     def _plain_sections(self, inner: list[Node]) -> dict[str, Download]:
         """The nodes that hold folders named for people, where a student would have `v1` or `src`.

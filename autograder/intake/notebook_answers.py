@@ -4,19 +4,13 @@ from dataclasses import dataclass, field
 
 from autograder.checking.evidence import notebook_of, without_cell_marks
 from autograder.intake.archives import Node, Refused
-from autograder.intake.selection import (
-    MAX_SOURCE_BYTES,
-    Ambiguous,
-    File,
-    Selection,
-    listed,
-)
+from autograder.intake.selection import Ambiguous, File, Selection, listed
 from autograder.intake.wanted import Wanted
 from autograder.student.cells import code_cells
 from autograder.student.notebook_code import NotebookCode, written_in
 from autograder.student.sources import source_text
 
-MAX_NOTEBOOKS_WITH_CODE = 20
+MAX_NOTEBOOKS_WITH_CODE = 10
 
 
 @dataclass
@@ -48,7 +42,9 @@ class NotebookAnswers:
 
     def _written_in_file(self, module: str) -> set[str]:
         file = self.selection.chosen.get(f"{module}.py")
-        text = source_text(file.source) if file else ""
+        if file is None or self.selection.is_stub(module, file):
+            return set()
+        text = source_text(file.source)
         # One that was made of an earlier attempt's notebook gives way to a later notebook.
         return set() if notebook_of(text) else written_in(text, self.wanted.functions[module])
 
@@ -59,13 +55,11 @@ class NotebookAnswers:
                 if count == MAX_NOTEBOOKS_WITH_CODE:
                     raise ValueError(f"there are more than {count} notebooks with answers")
                 cells = code_cells(file.node.read(), file.path)
-                if sum(len(cell.text) for cell in cells) > MAX_SOURCE_BYTES:
-                    raise ValueError(f"its code is over the limit of {MAX_SOURCE_BYTES >> 20} MB")
             except ValueError as error:
                 if needed:
                     raise Refused(
                         f"{file.path} seems to hold answers, but cannot be read as a notebook "
-                        f"({error}). Save it again in Jupyter or Colab, and hand that in."
+                        f"({error}). Hand in one that Jupyter or Colab has saved, or .py files."
                     ) from error
                 break
             codes[file] = NotebookCode(file.path, cells, self.wanted.functions)

@@ -74,7 +74,7 @@ class Selection:
         fullness = Counter(f for files in named.values() for f in {file.folder for file in files})
         for module, files in named.items():
             files = [file for file in files if self._could_answer(module, file, fullness)]
-            if all(self._is_stub(module, file) for file in files):
+            if all(self.is_stub(module, file) for file in files):
                 files += self._by_content(module)
             if files:
                 likeliest = self._likeliest(module, self.staff_choice(files), fullness)
@@ -87,7 +87,7 @@ class Selection:
             return True
         return bool(self._wanted.defined(module, file.source))
 
-    def _is_stub(self, module: str, file: File) -> bool:
+    def is_stub(self, module: str, file: File) -> bool:
         return plain_source(file.source) == self._wanted.stubs.get(module)
 
     def _by_content(self, module: str) -> list[File]:
@@ -104,7 +104,7 @@ class Selection:
     def _likeliest(self, module: str, files: list[File], fullness: Counter[str]) -> list[File]:
         if len(files) == 1:
             return files
-        worked = [file for file in files if not self._is_stub(module, file)]
+        worked = [file for file in files if not self.is_stub(module, file)]
         if any(self._wanted.defined(module, file.source) for file in worked):
             files = worked
 

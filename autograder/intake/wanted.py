@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from autograder.course import Assignment
@@ -65,9 +66,16 @@ class Wanted:
         return node.is_notebook and bool(self._definition.search(node.read()))
 
     def within(self, node: Node) -> bool:
-        """Whether a folder or archive holds answers anywhere, in a module or a notebook."""
-        with contextlib.suppress(Refused):
-            if node.kind == "folder" or node.is_archive:
-                files = [file for _, file in walk([node])]
-                return any(map(self.module, files)) or any(map(self.in_notebook, files))
-        return False
+        """Whether a folder or archive holds an answer module anywhere."""
+        return _any_within(node, self.module)
+
+    def answered_within(self, node: Node) -> bool:
+        """As `within`, but a notebook with answers will do too."""
+        return self.within(node) or _any_within(node, self.in_notebook)
+
+
+def _any_within(node: Node, fits: Callable[[Node], object]) -> bool:
+    with contextlib.suppress(Refused):
+        if node.kind == "folder" or node.is_archive:
+            return any(fits(file) for _, file in walk([node]))
+    return False

@@ -146,7 +146,7 @@ def _helper_cells(assignment: Assignment, files: dict[str, bytes]) -> Iterator[C
 
 def _without_imports_of(modules: list[str], source: str) -> str:
     """Cells define these functions, and most of them further down."""
-    names = r"(?:\([\w\s,]*\)|\w+(?: *, *\w+)* *$|\*)"
+    names = r"(?:\((?:\s*\w+\s*,)*\s*\w*\s*\)|\w+(?: *, *\w+)* *$|\*)"
     pattern = rf"(?m)^from (?:{'|'.join(modules)}) import {names}.*\n?"
     return re.sub(r"\n{4,}", "\n\n\n", re.sub(pattern, "", source)).strip()
 

@@ -75,7 +75,7 @@ def _readable(cell: int, statement: Statement, soundness: Soundness) -> CellStat
     node = statement.node
     first = min(part.lineno for part in [node, *getattr(node, "decorator_list", ())])
     found = CellStatement(cell, range(first - 1, node.end_lineno or first), node, soundness)
-    if isinstance(node, ast.FunctionDef) and any(map(_is_stub_line, node.body)):
+    if isinstance(node, ast.FunctionDef) and _is_unfinished(node):
         found.soundness = Soundness.UNFINISHED
     for operation, name in _global_names(statement.code):
         (found.assigns if operation == "STORE" else found.needs).add(name)
@@ -94,6 +94,16 @@ def _readable(cell: int, statement: Statement, soundness: Soundness) -> CellStat
             found.changes |= _owner(part)
     found.assigns -= found.defines
     return found
+
+
+def _is_unfinished(function: ast.FunctionDef) -> bool:
+    """A stub's last line does no harm below a `return`."""
+    for node in function.body:
+        if _is_stub_line(node):
+            return True
+        if any(isinstance(part, ast.Return) for part in _outside_functions(node)):
+            break
+    return False
 
 
 def _is_stub_line(node: ast.stmt) -> bool:

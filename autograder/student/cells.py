@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 from autograder.student.syntax import UNREADABLE
 
-MAX_MAGICS = 50  # in one cell, since each means parsing it again
+MAX_CHARACTERS, MAX_LINES = 2**20, 10_000  # of code, so that reading it is never slow
+MAX_MAGICS = 30  # in one cell, since each means parsing it again
 _CELL_MAGIC = re.compile(r"\A(\s*)%%(\w+)(.*)")
 _RUN_THEIR_BODY = ("time", "capture", "prun")
 _WRITE_THEIR_BODY = ("writefile", "file")
 _TIMED = re.compile(r"^(\s*)%time +")
 _ONLY_FOR_IPYTHON = re.compile(
-    r"^(\s*)(?:[%!?]|[\w, ]+= *[%!]|[\w.]+\?+\s*$|(?:pip|conda|cd|ls|cat|run|matplotlib) ).*"
+    r"^(\s*)(?=\S)(?:[%!?]|[\w, ]+= *[%!]|[\w.]+\?+\s*$|(?:pip|conda|cd|ls|cat|run|matplotlib) ).*"
 )
 
 
@@ -36,13 +37,19 @@ class WrittenFile(NamedTuple):
 def code_cells(notebook: bytes, name: str) -> list[CodeCell]:
     """Numbered from the top, text cells included, as Jupyter does. Raises ValueError."""
     try:
-        return [
+        cells = [
             CodeCell(f"{name}, cell {number}", "".join(cell.get("source") or ""))
             for number, cell in enumerate(json.loads(notebook)["cells"], 1)
             if cell.get("cell_type") == "code"
         ]
     except (LookupError, TypeError, AttributeError, RecursionError) as error:
         raise ValueError("it has no list of cells") from error
+    code = "\n".join(cell.text for cell in cells)
+    if len(code) > MAX_CHARACTERS or sum(map(code.count, "\r\n;")) > MAX_LINES:
+        raise ValueError(
+            f"its code is over the limit of {MAX_CHARACTERS >> 20} MB or {MAX_LINES:,} lines"
+        )
+    return cells
 
 
 def written_file(cell: CodeCell) -> WrittenFile | None:

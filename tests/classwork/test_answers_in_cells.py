@@ -62,6 +62,7 @@ def graded(tmp_path, grader_for):
             "size = lambda e: abs(e).mean()",
         ],
         ["from functools import wraps\n@wraps(abs)\n" + RIGHT_MAE, "from functools import wraps"],
+        [WRONG_MAE, RIGHT_MAE + "\n    raise NotImplementedError"],
         [WRONG_MAE, RIGHT_MAE.replace("mae", "mine"), "mae = mine"],
         [
             "def f(e): return abs(e)\nold = f\ndef f(e): return old(e).mean()",
@@ -168,7 +169,7 @@ def test_a_draft_gives_way_and_so_does_a_packed_copy(graded, tmp_path):
     [
         ({"a.ipynb": notebook(*CELLS)[:-9]}, "cannot be read as a notebook"),
         ({"a.ipynb": b'["def mae"]'}, "no list of cells"),
-        ({"a.ipynb": notebook(*CELLS, "#" * 5 * 2**20)}, "over the limit"),
+        ({"a.ipynb": notebook(*CELLS, "#" * 2**20)}, "over the limit"),
         ({"a.ipynb": notebook(*CELLS), "b.ipynb": notebook(*CELLS, WRONG_MAE)}, "they differ"),
     ],
 )
@@ -196,6 +197,12 @@ def uploads(path):
 def test_notebooks_alone_are_shared_out(tmp_path, names, top, students):
     write_sources(tmp_path, dict.fromkeys(names, notebook(*CELLS)))
     assert uploads(tmp_path / top) == dict.fromkeys(students, 6)
+
+
+def test_notebooks_beside_src_do_not_make_a_class(tmp_path):
+    files = {f"ada/src/{name}": source for name, source in RIGHT.items()}
+    write_sources(tmp_path, files | {"ada/trials/a.ipynb": notebook(WRONG_MAE)})
+    assert uploads(tmp_path / "ada") == {"ada": 6}
 
 
 def test_several_peoples_loose_notebooks_are_not_one_submission(tmp_path):

@@ -48,7 +48,11 @@ def _read_submitted(top: str, nodes: list[Node], wanted: Wanted) -> Download | N
 def _assignment(work: dict[str, dict[str, Node]], wanted: Wanted) -> str:
     if wanted.assignment in work:
         return wanted.assignment
-    fitting = [name for name, folders in work.items() if any(map(wanted.within, folders.values()))]
+    for answered in wanted.within, wanted.answered_within:  # modules are the surer sign
+        if fitting := [
+            name for name, theirs in work.items() if any(map(answered, theirs.values()))
+        ]:
+            break
     if len(fitting) != 1:
         raise UserError(
             f"This nbgrader folder holds {', '.join(sorted(work))}, and it is not clear that "
