@@ -112,7 +112,9 @@ def open_tree(path: Path) -> Iterator[Node]:
         with _refusing_damage(name):
             archive = zipfile.ZipFile(path)
         with archive:
-            yield folder_of(Node(name, "file").stem, _tree(_zip_members(archive)))
+            with _refusing_damage(name):
+                nodes = _tree(_zip_members(archive))
+            yield folder_of(Node(name, "file").stem, nodes)
     else:
         yield Node(name, "file", path.stat().st_size, path.read_bytes)
 
@@ -219,8 +221,11 @@ def _zip_members(archive: zipfile.ZipFile) -> Iterator[Node]:
         with archive.open(member) as stream:
             return stream.read(member.file_size + 1)
 
-    # Unless a zip says that a name is UTF-8, Python takes it for cp437, which keeps the bytes.
     members = archive.infolist()
+    # A damaged length makes Python read the entries that follow as this one's comment.
+    if any(b"PK\x01\x02" in member.comment for member in members):
+        raise zipfile.BadZipFile("its list of files is damaged")
+    # Unless a zip says that a name is UTF-8, Python takes it for cp437, which keeps the bytes.
     undeclared = [m for m in members if not m.flag_bits & 0x800 and m.filename == m.orig_filename]
     spelt = spell([member.filename.encode("cp437") for member in undeclared], western="cp437")
     names = dict(zip(undeclared, spelt, strict=True))
