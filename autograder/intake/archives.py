@@ -33,6 +33,7 @@ _DECOMPRESSORS: dict[tuple[str, ...], Callable[[IO[bytes]], IO[bytes] | io.Buffe
 }
 ARCHIVES = (".zip", *(ending for endings in _DECOMPRESSORS for ending in endings))
 CLOSED_ARCHIVES = (".rar", ".7z", ".gz", ".bz2", ".xz", ".zst")
+NOTEBOOKS = (".ipynb", ".ipynb.txt", ".ipynb.json")  # some browsers add an ending
 _CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "site-packages", "node_modules"}
 _ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
 _DAMAGE = (
@@ -62,7 +63,7 @@ class Node:
 
     @property
     def is_notebook(self) -> bool:
-        return self.kind == "file" and self.name.lower().endswith(".ipynb")
+        return self.kind == "file" and self.name.lower().endswith(NOTEBOOKS)
 
     @property
     def climbs(self) -> bool:
@@ -92,8 +93,8 @@ class Node:
 
 
 def without_ending(name: str) -> str:
-    """`name` without an archive's ending, whether or not we can open that kind."""
-    endings = (end for end in (*ARCHIVES, *CLOSED_ARCHIVES) if name.lower().endswith(end))
+    """`name` without a notebook's or an archive's ending, whether or not we can open that kind."""
+    endings = (e for e in (*ARCHIVES, *CLOSED_ARCHIVES, *NOTEBOOKS) if name.lower().endswith(e))
     return name[: len(name) - len(next(endings, ""))]
 
 
@@ -111,7 +112,9 @@ def open_tree(path: Path) -> Iterator[Node]:
         with _refusing_damage(name):
             archive = zipfile.ZipFile(path)
         with archive:
-            yield folder_of(Node(name, "file").stem, _tree(_zip_members(archive)))
+            with _refusing_damage(name):
+                nodes = _tree(_zip_members(archive))
+            yield folder_of(Node(name, "file").stem, nodes)
     else:
         yield Node(name, "file", path.stat().st_size, path.read_bytes)
 
@@ -218,8 +221,11 @@ def _zip_members(archive: zipfile.ZipFile) -> Iterator[Node]:
         with archive.open(member) as stream:
             return stream.read(member.file_size + 1)
 
-    # Unless a zip says that a name is UTF-8, Python takes it for cp437, which keeps the bytes.
     members = archive.infolist()
+    # A damaged length makes Python read the entries that follow as this one's comment.
+    if any(b"PK\x01\x02" in member.comment for member in members):
+        raise zipfile.BadZipFile("its list of files is damaged")
+    # Unless a zip says that a name is UTF-8, Python takes it for cp437, which keeps the bytes.
     undeclared = [m for m in members if not m.flag_bits & 0x800 and m.filename == m.orig_filename]
     spelt = spell([member.filename.encode("cp437") for member in undeclared], western="cp437")
     names = dict(zip(undeclared, spelt, strict=True))
