@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from autograder.cli import course, export, grade, package, similar
+from autograder.cli import course, export, grade, mark, package, similar
 from autograder.errors import UserError
 
 
@@ -34,7 +34,8 @@ def main() -> None:
 
 for command in (
     *(course.init, course.stubs, course.verify, course.release),
-    *(grade.grade, grade.report, similar.similar, grade.demo, export.export, package.package),
+    *(grade.grade, mark.mark, grade.report, similar.similar, grade.demo),
+    *(export.export, package.package),
 ):
     main.add_command(command)
 for group in main, export.export, package.package:

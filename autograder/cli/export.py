@@ -130,12 +130,11 @@ def moodle_feedback(folder: Path, out: Path | None, jobs: int) -> None:
 @course_option
 def answers(folder: Path, course: Path | None) -> None:
     """Gather the written answers in students' notebooks, by question, for TAs to read."""
-    from autograder.gradebook.sheet import SHEET_FILE
     from autograder.reports.answers_page import write_answers_page
 
     book = _load(folder)
     page = write_answers_page(book, find_course(course).assignment(book.assignment))
-    click.echo(f"Read the answers in {page}, and type the marks into {folder / SHEET_FILE}.")
+    click.echo(f"Read the answers in {page}. To mark them: autograder mark {folder} --as NAME")
 
 
 @export.command()
@@ -186,4 +185,4 @@ def _hand_back(book: "Gradebook", handback: "Handback", name: str, out: Path | N
     from autograder.gradebook.output_folder import write_export
 
     path = write_export(book, handback.content, name, out) if handback.students else None
-    sys.exit(not tell_handback(handback, path))
+    sys.exit(not tell_handback(book, handback, path))

@@ -84,9 +84,13 @@ def report(folder: Path, jobs: int) -> None:
 
     FOLDER is one that `autograder grade` wrote. Nothing is graded again.
     """
-    from autograder.reports.pages import write_reports
+    from autograder.cli.summaries import tell_withheld
+    from autograder.gradebook.book import load_gradebook
+    from autograder.reports.pages import write_pages
 
-    class_page = write_reports(folder, jobs)
+    book = load_gradebook(folder)
+    class_page = write_pages(book, jobs)
+    tell_withheld(book)
     click.echo(f"For students: {folder / 'feedback'}")
     click.echo(f"For staff:    {class_page}")
 

@@ -11,6 +11,7 @@ from autograder.cli import summaries
 from autograder.course.layout import Assignment
 from autograder.gradebook import changes, output_folder
 from autograder.gradebook.book import load_gradebook
+from autograder.gradebook.course_texts import keep_texts
 from autograder.gradebook.identity import recogniser
 from autograder.gradebook.plan import GradingPlan
 from autograder.gradebook.roster import read_roster
@@ -41,9 +42,10 @@ def grade_folder(
         plan.record(download, source, people, roll_back)
         summaries.say(summaries.describe_download(download, assignment))
         graded = _grade_outdated(plan, jobs, confined)
+        keep_texts(out, assignment)
         book = load_gradebook(out)
         output_folder.write_grades(book)
-        output_folder.offer_staff_files(book, assignment)
+        output_folder.offer_staff_files(book)
         moved = changes.settle(book)
     summaries.tell_grading(book, graded, moved, time.monotonic() - started)
     handed_in = (student for student in book.students if student.entry and not student.left_out)

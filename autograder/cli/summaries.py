@@ -61,14 +61,28 @@ def tell_grading(book: Gradebook, graded: int, moved: list[str], seconds: float)
     announce(book.attention)
     say(f"\nScores:          {book.out / GRADES_FILE}")
     say(f"Staff decisions: {book.out / SHEET_FILE}")
+    say(f"To mark:         autograder mark {book.out} --as NAME")
     say(f"Next:            autograder report {book.out}, then autograder export")
+
+
+def tell_withheld(book: Gradebook) -> None:
+    """Whose page has no final score, and why."""
+    why: dict[str, str] = {}
+    for item in book.attention:  # the most pressing comes first
+        if item.kind in ("staff-error", "held", "pending", "disputed", "unmarked"):
+            why.setdefault(item.student, item.message)
+    waiting = (s for s in book.students if s.entry and s.final is None and not s.left_out)
+    lines = [f"{student.id}: {why.get(student.id, student.status)}" for student in waiting]
+    echo_list("Score withheld", lines, "yellow", rest="the class page lists them")
+    _tell_awaited(book)
 
 
 def tell_table(book: Gradebook, path: Path) -> bool:
     """Return whether everyone who handed in work has a grade in it."""
     _tell_class(book, book.attention)
     final = sum(student.final is not None for student in book.students)
-    say(f"\n{final} of {len(book.students)} have a final score, out of {book.max_score:g}.")
+    score = "a score so far" if book.awaited else "a final score"
+    say(f"\n{final} of {len(book.students)} have {score}, out of {book.max_score:g}.")
     say(f"Wrote {path}")
     return _all_final(book)
 
@@ -91,12 +105,13 @@ def tell_upload(upload: GradeFile, path: Path, advice: str) -> bool:
     return _all_final(book) and not (upload.unmatched or upload.outdated)
 
 
-def tell_handback(handback: Handback, path: Path | None) -> bool:
+def tell_handback(book: Gradebook, handback: Handback, path: Path | None) -> bool:
     """Return whether everyone who handed in work has feedback in it."""
     for student, reason in handback.left_out.items():
         say(f"LEFT OUT, {student}: {reason}", err=True)
     if not (count := len(handback.students)):
         raise click.ClickException("Nobody can be given feedback, so nothing was written.")
+    _tell_awaited(book)
     who = "submission" if any(s.in_lms_group for s in handback.students) else "student"
     say(f"Wrote feedback for {count} {who}{'s' * (count != 1)}: {path}\n{handback.advice}".strip())
     return not handback.left_out
@@ -108,7 +123,12 @@ def _tell_class(book: Gradebook, attention: list[Attention]) -> None:
     echo_list("Late penalties", late, rest="`autograder export csv` has them all")
     announce([item for item in attention if item.kind != "timeout"])
     if unmarked := ", ".join(book.sheet.unmarked):
-        say(f"\nNot counted, since nobody has a mark for them in {SHEET_FILE}: {unmarked}.")
+        say(f"\nNot counted, since nobody has a mark for them: {unmarked}.")
+
+
+def _tell_awaited(book: Gradebook) -> None:
+    if awaited := ", ".join(book.awaited):
+        say(f"All feedback says that its score is not final: nobody has a mark for {awaited}.")
 
 
 def _all_final(book: Gradebook) -> bool:

@@ -1,13 +1,16 @@
 """All that reports and exports need of an output folder."""
 
 import functools
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.gradebook.attention import Attention, by_urgency
+from autograder.gradebook.course_texts import CourseTexts, load_texts
 from autograder.gradebook.deadlines import load_deadlines
+from autograder.gradebook.decisions import read_decisions
 from autograder.gradebook.late import Policy, read_policy
-from autograder.gradebook.needs import class_needs, student_needs
+from autograder.gradebook.needs import class_needs, replaced_cells, student_needs
 from autograder.gradebook.register import (
     FindingLabel,
     Register,
@@ -15,6 +18,7 @@ from autograder.gradebook.register import (
     load_outcome,
     load_register,
 )
+from autograder.gradebook.rulings import Ruling
 from autograder.gradebook.scoring import bonus_steps, earned_steps, late_step, total
 from autograder.gradebook.sheet import (
     EXTENSION,
@@ -22,10 +26,9 @@ from autograder.gradebook.sheet import (
     Sheet,
     group_key,
     pitfall_key,
-    read_sheet,
 )
 from autograder.gradebook.students import Student, enrol
-from autograder.grading.results import Finding, Result, load_result, result_path
+from autograder.grading.results import Finding, Result, load_result, notebook_folder, result_path
 from autograder.intake.times import latest
 from autograder.text import squash
 
@@ -44,6 +47,7 @@ class Gradebook:
     sheet: Sheet
     policy: Policy | None
     students: list[Student]  # those who handed in work by id, then the rest of the roster
+    texts: CourseTexts
     attention: list[Attention] = field(default_factory=list)  # most pressing first
 
     @property
@@ -58,6 +62,16 @@ class Gradebook:
     def max_score(self) -> float:
         """Of final scores: the autograded points, and each written answer that staff mark."""
         return round(sum(self.register.questions.values()) + sum(self.sheet.written.values()), 6)
+
+    @functools.cached_property
+    def awaited(self) -> dict[str, float]:
+        """Written questions that nobody has a mark for yet. Until then, no score is final."""
+        works = (student.work for student in self.students if student.entry)
+        if not any(any(notebook_folder(self.out, work).glob("*")) for work in works):
+            return self.sheet.unmarked if self.sheet.written else {}
+        known = {*map(squash, self.sheet.written | self.sheet.unmarked), *self.sheet.waived}
+        unlisted = {q.id: q.points for q in self.texts.written if squash(q.id) not in known}
+        return self.sheet.unmarked | unlisted
 
     def result(self, student: Student) -> Result | None:
         """The whole result, read from disk at each call."""
@@ -76,20 +90,27 @@ class Gradebook:
 
     def comment_on(self, finding: Finding | FindingLabel) -> str:
         """What staff wrote for everyone with this pitfall, or in this group."""
-        return self.sheet.comments.get(squash(shared_key(finding)), "")
+        comments = map(self.sheet.comment, _keys_that_reach(finding))
+        return "\n".join(dict.fromkeys(filter(None, comments)))
 
 
 def shared_key(finding: Finding | FindingLabel) -> str:
+    """Names all who made this mistake in this question."""
     if finding.pitfall:
-        return pitfall_key(finding.pitfall)
+        return pitfall_key(finding.pitfall, finding.question)
     return group_key(finding.question, finding.fingerprint) if finding.fingerprint else ""
 
 
-def load_gradebook(out: Path) -> Gradebook:
+def _keys_that_reach(finding: Finding | FindingLabel) -> list[str]:
+    return [shared_key(finding), *([pitfall_key(finding.pitfall)] if finding.pitfall else [])]
+
+
+def load_gradebook(out: Path, pending: Sequence[Ruling] = ()) -> Gradebook:
+    """With `pending`, as it would be if the marking page saved those rulings."""
     register = load_register(out)
-    sheet, deadlines = read_sheet(out, register.questions), load_deadlines(out)
+    sheet, deadlines = read_decisions(out, register.questions, pending), load_deadlines(out)
     students, attention = enrol(register, sheet.decisions)
-    book = Gradebook(out, register, sheet, read_policy(out), students)
+    book = Gradebook(out, register, sheet, read_policy(out), students, load_texts(out))
     for student in students:
         if student.entry:
             outcome = load_outcome(result_path(out, student.work))
@@ -106,10 +127,10 @@ def load_gradebook(out: Path) -> Gradebook:
         attention += [
             Attention(kind, student.id, why) for kind, why in student_needs(book, student)
         ]
-        if unmarked:
+        if unmarked and not student.left_out:
             waiting = f"No final score without: {', '.join(unmarked)}."
             attention.append(Attention("unmarked", student.id, waiting))
-    book.attention = by_urgency([*attention, *class_needs(book), *_unreached_comments(book)])
+    book.attention = by_urgency([*attention, *class_needs(book), *_comment_needs(book)])
     return book
 
 
@@ -127,8 +148,8 @@ def _score(book: Gradebook, student: Student) -> list[str]:
         steps.append(late_step(policy, lateness, steps, book.max_score))
     steps += bonus_steps(decision, steps)
     unmarked = [name for name in book.sheet.written if entry and name not in decision.numbers]
-    student.final = None if unmarked else total(steps)
-    return unmarked
+    student.final = None if unmarked or decision.disputes else total(steps)
+    return [name for name in unmarked if name not in decision.disputes]
 
 
 def _team_key(student: Student) -> tuple[str, ...]:
@@ -136,11 +157,12 @@ def _team_key(student: Student) -> tuple[str, ...]:
     return (student.handin.layout, *student.handin.downloaded) if student.handin else ()
 
 
-def _unreached_comments(book: Gradebook) -> list[Attention]:
+def _comment_needs(book: Gradebook) -> Iterator[Attention]:
     findings = (f for student in book.students if student.outcome for f in student.outcome.findings)
-    reached = set(map(squash, set(map(shared_key, findings))))
-    return [
-        Attention("check", "", f"Nobody is in the pitfall or group for {comment!r}.")
-        for key, comment in book.sheet.comments.items()
-        if key not in reached
-    ]
+    reached = set(map(squash, {key for finding in findings for key in _keys_that_reach(finding)}))
+    for key, row in book.sheet.shared.items():
+        for why in row.disputes.values():
+            yield Attention("disputed", "", f"The comment for {row.who} is not shown: {why}")
+        yield from (Attention("check", "", note) for note in replaced_cells(row))
+        if key not in reached and (comment := book.sheet.comment(key)):
+            yield Attention("check", "", f"Nobody is in the pitfall or group for {comment!r}.")

@@ -8,6 +8,7 @@ from autograder.gradebook.attempts import ROLL_BACK, handed_in
 from autograder.gradebook.attention import Attention, AttentionKind
 from autograder.gradebook.late import POLICY_FILE
 from autograder.gradebook.register import Entry, Register
+from autograder.gradebook.rulings import Ruling
 from autograder.gradebook.sheet import (
     DAYS_LATE,
     EXTENSION,
@@ -15,6 +16,7 @@ from autograder.gradebook.sheet import (
     ROSTER_ID,
     SHEET_FILE,
     USE_FILES,
+    Decision,
 )
 from autograder.gradebook.students import Student
 from autograder.intake.times import is_before
@@ -44,16 +46,39 @@ def student_needs(book: "Gradebook", student: Student) -> Iterator[Need]:
         yield from _grading_needs(student, student.entry)
 
 
+def replaced_cells(decision: Decision) -> Iterator[str]:
+    """Whoever reads the staff sheet should know which of its cells no longer count."""
+    for column, rulings in decision.rulings.items():
+        for cell in filter(lambda ruling: ruling.is_typed, rulings):
+            now = decision.standing(column)
+            if cell not in now and all(ruling.value != cell.value for ruling in now):
+                yield (
+                    f"{cell.marker} gives {cell.shown} for {column!r}, which was replaced on the "
+                    "marking page. Empty that cell."
+                )
+
+
+def is_stale(entry: Entry | None, decision: Decision, column: str, rulings: list[Ruling]) -> bool:
+    """Whether these standing rulings were made on other work than the present."""
+    if entry is None:
+        return False
+    if seen := [ruling.work for ruling in rulings if not ruling.is_typed]:
+        return not any(work and entry.work_hash.startswith(work) for work in seen)
+    stamps = (stamp for stamp, marked in decision.stamps().items() if marked == column)
+    return any(entry.decided_on.get(stamp) not in (None, entry.work_hash) for stamp in stamps)
+
+
 def _decision_needs(register: Register, student: Student) -> Iterator[Need]:
     entry, decision = student.entry, student.decision
+    yield from (("disputed", f"{column}: {why}") for column, why in decision.disputes.items())
+    yield from (("check", note) for note in replaced_cells(decision))
     confirm = "Edit it or the comment to confirm."
     stamps = decision.stamps()
-    if entry and (
-        stale := [
-            c for s, c in stamps.items() if entry.decided_on.get(s) not in (None, entry.work_hash)
-        ]
-    ):
-        yield "stale", f"Still applied: {', '.join(stale)}. {confirm}"
+    standing = {column: decision.standing(column) for column in stamps.values()}
+    if stale := [c for c, rulings in standing.items() if is_stale(entry, decision, c, rulings)]:
+        typed = all(ruling.is_typed for column in stale for ruling in standing[column])
+        how = confirm if typed else "Confirm it on the marking page."
+        yield "stale", f"Still applied: {', '.join(stale)}. {how}"
     for stamp, column in stamps.items():
         then, now = register.out_of.get(f"{student.id}/{stamp}"), register.maximum(column)
         if then is not None and now is not None and then != now:
@@ -146,6 +171,14 @@ def _grading_needs(student: Student, entry: Entry) -> Iterator[Need]:
 
 def class_needs(book: "Gradebook") -> Iterator[Attention]:
     yield from (Attention("stray", "", stray) for stray in book.register.strays)
+    yield from (Attention("check", "", note) for note in book.sheet.idle)
+    if book.awaited:
+        yield Attention(
+            "unmarked",
+            "",
+            f"Nobody has a mark for {', '.join(book.awaited)}, so no score is final. Run "
+            f"`autograder mark`. To leave one out, start its heading in {SHEET_FILE} with #.",
+        )
     for heading in book.sheet.unread:
         advice = "Start its heading with # if that is meant."
         yield Attention("check", "", f"Column {heading!r} of {SHEET_FILE} is not read. {advice}")

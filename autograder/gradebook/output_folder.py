@@ -13,15 +13,15 @@ from autograder.errors import UserError
 from autograder.files import write_atomically
 from autograder.gradebook.book import Gradebook, shared_key
 from autograder.gradebook.late import BLANK_POLICY, POLICY_FILE
+from autograder.gradebook.marking_log import LOG_FOLDER
 from autograder.gradebook.register import REGISTER_FILE, Register, load_register
 from autograder.gradebook.sheet import SHEET_FILE, blank_sheet, find_sheet
 from autograder.gradebook.tables import spreadsheet
 from autograder.grading.results import GRADES_FILE, NEVER_RAN
-from autograder.release.lab_source import written_questions
 
 LOCK_FILE, EXPORTS = ".lock", "exports"
 _NOT_FOR_EXPORTS = [SHEET_FILE, POLICY_FILE, REGISTER_FILE, GRADES_FILE]
-_NOT_FOR_EXPORTS += ["staff.xlsx", "results", "staff"]
+_NOT_FOR_EXPORTS += ["staff.xlsx", "results", "staff", LOG_FOLDER]
 
 
 def refuse_overlap(assignment: Assignment, source: Path, out: Path) -> None:
@@ -87,7 +87,7 @@ def write_grades(book: Gradebook) -> None:
     write_atomically(book.out / GRADES_FILE, spreadsheet(rows))
 
 
-def offer_staff_files(book: Gradebook, assignment: Assignment) -> None:
+def offer_staff_files(book: Gradebook) -> None:
     """Start the files that staff edit. Once they exist, grading never writes to them."""
     if not (book.out / POLICY_FILE).exists():
         write_atomically(book.out / POLICY_FILE, BLANK_POLICY.encode())
@@ -106,7 +106,7 @@ def offer_staff_files(book: Gradebook, assignment: Assignment) -> None:
             names.setdefault(row, []).append(student.person.name)
     rows = [(row, "; ".join(filter(None, owners))) for row, owners in names.items()]
     rows += [(key, "") for key, n in shared.most_common() if key.startswith("pitfall") or n > 1]
-    written = {question.id: question.points for question in written_questions(assignment)}
+    written = {question.id: question.points for question in book.texts.written}
     write_atomically(book.out / SHEET_FILE, blank_sheet(rows, written))
 
 

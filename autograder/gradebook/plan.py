@@ -13,14 +13,15 @@ from autograder.gradebook.archive import AttemptArchive
 from autograder.gradebook.attempts import ROLL_BACK, ListedTime, date_from_roster, handed_in
 from autograder.gradebook.changes import is_set_aside, set_aside
 from autograder.gradebook.deadlines import remember_deadlines
+from autograder.gradebook.decisions import read_decisions
 from autograder.gradebook.identity import keep_names
 from autograder.gradebook.late import read_policy
 from autograder.gradebook.recording import UploadRecorder, first_attempt
 from autograder.gradebook.register import Entry, Register, is_current, load_outcome, save_register
-from autograder.gradebook.sheet import Decision, read_sheet
+from autograder.gradebook.sheet import Decision
 from autograder.gradebook.students import Student, enrol
 from autograder.gradebook.suite_hash import suite_hash
-from autograder.grading.results import Result, result_path, save_result, trace_path
+from autograder.grading.results import NEVER_RAN, Result, result_path, save_result, trace_path
 from autograder.intake.file_names import printable
 from autograder.intake.handin import Person
 from autograder.intake.submission import Submission
@@ -36,6 +37,7 @@ class GradingPlan:
         self.assignment, self.out, self._wanted = assignment, out, wanted
         self._entries: dict[str, Entry] = {}
         self._students: list[Student] = []
+        self._owners = defaultdict[str, list[Student]](list)
         self.outdated: list[str] = []
         points = {name: question.points for name, question in assignment.graded.items()}
         self.register = Register(
@@ -54,7 +56,7 @@ class GradingPlan:
         """Fill in the register. A fault in a staff file is raised now, before any grading."""
         register = self.register
         read_policy(self.out)
-        rows = read_sheet(self.out, register.questions).decisions
+        rows = read_decisions(self.out, register.questions).decisions
         register.roster = roster or self._earlier.roster
         register.strays = [node.name + "/" * (node.kind == "folder") for node in download.strays]
         before = {entry.handin.student: entry for entry in self._earlier.entries}
@@ -69,7 +71,7 @@ class GradingPlan:
                 entries[name] = replace(entry, downloaded=name in uploads, passed_over="")
         register.entries = [entries[name] for name in sorted(entries)]
         self._students, _ = enrol(register, rows)
-        owners = defaultdict[str, list[Student]](list)
+        owners = self._owners
         for student in self._students:
             owners[student.work].append(student)
 
@@ -106,7 +108,8 @@ class GradingPlan:
     def save(self, result: Result, trace: str) -> None:
         result.intake_hash = self._entries[result.student].intake_hash
         result.suite_hash = self.register.suite_hash
-        save_result(self.out, result, inert(trace))
+        owners = self._owners[result.student]
+        save_result(self.out, result, inert(trace and _headed(trace, result, owners)))
 
     def _recognise(self, download: Download, rows: list[Decision]) -> None:
         """Tie the download's uploads to the entries of earlier runs."""
@@ -146,6 +149,20 @@ class GradingPlan:
                 if top is not None:
                     maximums[key] = self._earlier.out_of.get(key, top)
         return maximums
+
+
+def _headed(trace: str, result: Result, owners: list[Student]) -> str:
+    """The trace under its owners' names, and with the inputs on which each fault was shown."""
+    names = ", ".join(owner.name for owner in owners)
+    heading = names if names == result.student else f"{names} ({result.student})"
+    shown = [
+        "\n  ".join(
+            [f"{f.question}, on an input that they see:", *f.evidence.lines(result.sources)]
+        )
+        for f in result.findings
+        if f.evidence.inputs and f.kind not in NEVER_RAN
+    ]
+    return "\n\n".join([f"{result.title}: {heading}", *shown, "The hidden cases:", trace])
 
 
 def _date_work(entry: Entry, owner: Student) -> None:

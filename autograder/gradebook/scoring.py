@@ -6,6 +6,7 @@ from typing import Literal
 
 from autograder.gradebook.late import Lateness, Policy
 from autograder.gradebook.register import ResultSummary
+from autograder.gradebook.rulings import Reason
 from autograder.gradebook.sheet import BONUS, OVERRIDE, Decision
 
 
@@ -17,6 +18,16 @@ class ScoreStep:
     label: str
     points: float  # what it adds, which may be negative
     detail: str = ""
+    reasons: tuple[Reason, ...] = ()  # these two are of a written answer
+    comment: str = ""
+
+    @property
+    def explanation(self) -> str:
+        """The reasons and the comment, as plain text."""
+        said = [
+            f"{f'{r.points:+g}' if r.applied else 'Not earned'}: {r.text}" for r in self.reasons
+        ]
+        return "\n".join([*said, *([f"From staff: {self.comment}"] if self.comment else [])])
 
 
 def total(steps: list[ScoreStep]) -> float:
@@ -39,11 +50,14 @@ def earned_steps(
         detail = f"{marks[OVERRIDE]:g} in place of the autograded score."
         change = round(marks[OVERRIDE] - total(steps), 6)
         steps.append(ScoreStep("override", "Set by staff", change, detail))
-    return steps + [
-        ScoreStep("written", name, marks[name], f"{marks[name]:g} out of {points:g}.")
-        for name, points in written.items()
-        if name in marks
-    ]
+    return steps + [_written_step(decision, q, top) for q, top in written.items() if q in marks]
+
+
+def _written_step(decision: Decision, name: str, out_of: float) -> ScoreStep:
+    mark, agreed = decision.numbers[name], decision.standing(name)
+    reasons = next((ruling.reasons for ruling in agreed if ruling.reasons), ())
+    comment = "\n".join(dict.fromkeys(ruling.text for ruling in agreed if ruling.text))
+    return ScoreStep("written", name, mark, f"{mark:g} out of {out_of:g}.", reasons, comment)
 
 
 def late_step(

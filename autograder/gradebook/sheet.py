@@ -4,12 +4,13 @@ import contextlib
 import difflib
 import re
 import unicodedata
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.errors import UserError
 from autograder.files import content_hash
+from autograder.gradebook.rulings import Ruling, dispute, standing, typed_id
 from autograder.gradebook.tables import (
     Row,
     Table,
@@ -34,8 +35,13 @@ def split_list(cell: str) -> list[str]:
     return list(filter(None, map(str.strip, re.split("[;\uff1b\n]", cell))))
 
 
-def pitfall_key(pitfall: str) -> str:
-    return f"pitfall:{pitfall}"
+def pitfall_key(pitfall: str, question: str = "") -> str:
+    """Names the students who have this pitfall in `question`, or in any question."""
+    return f"pitfall:{pitfall}:{question}".removesuffix(":")
+
+
+def is_shared_key(who: str) -> bool:
+    return bool(re.match(r"(pitfall|group) ?:", tidy(who), re.IGNORECASE))
 
 
 def group_key(question: str, fingerprint: str) -> str:
@@ -45,12 +51,15 @@ def group_key(question: str, fingerprint: str) -> str:
 
 @dataclass
 class Decision:
-    """What the sheet says about one student, by column."""
+    """What staff say about one student, by column. A column in dispute has no value."""
 
     numbers: dict[str, float] = field(default_factory=dict)
     texts: dict[str, str] = field(default_factory=dict)
     who: str = ""  # as typed
     where: str = ""
+    rulings: dict[str, list[Ruling]] = field(default_factory=dict)  # replaced ones too
+    disputes: dict[str, str] = field(default_factory=dict)
+    from_page: bool = False
 
     @property
     def preferred_files(self) -> list[str]:
@@ -64,27 +73,63 @@ class Decision:
             content_hash(column, value, comment)[:16]: column for column, value in marks.items()
         }
 
+    def standing(self, column: str) -> list[Ruling]:
+        return standing(self.rulings.get(column, []))
+
+    def add(self, column: str, rulings: list[Ruling]) -> None:
+        known = self.rulings.get(column, [])
+        self.rulings[column] = known + [ruling for ruling in rulings if ruling not in known]
+        for values in self.numbers, self.texts, self.disputes:
+            values.pop(column, None)
+        current = self.standing(column)
+        if why := dispute(current):
+            self.disputes[column] = why
+        elif current and isinstance(value := current[0].value, str):
+            self.texts[column] = value
+        elif current and current[0].number is not None:
+            self.numbers[column] = current[0].number
+
     def absorb(self, other: "Decision") -> None:
         """Take in another row about the same student."""
-        mine = self.numbers | self.texts
-        for column, value in (other.numbers | other.texts).items():
-            if mine.get(column, value) != value:
+        for column, rulings in other.rulings.items():
+            known = self.rulings.get(column, [])
+            if known and len({r.value for r in known + rulings if r.is_typed}) > 1:
                 raise UserError(
                     f"{other.where} and {self.where} give {other.who} two different values for "
                     f"{column!r}. Keep one."
                 )
-        self.numbers |= other.numbers
-        self.texts |= other.texts
+            self.add(column, rulings)
         self.who, self.where = other.who, other.where
 
 
 @dataclass
 class Sheet:
     decisions: list[Decision] = field(default_factory=list)
-    comments: dict[str, str] = field(default_factory=dict)  # by pitfall_key or group_key, squashed
+    shared: dict[str, Decision] = field(default_factory=dict)  # by pitfall or group key, squashed
     written: dict[str, float] = field(default_factory=dict)  # points, of columns that have a mark
     unmarked: dict[str, float] = field(default_factory=dict)  # points, of those that have none
+    headings: list[str] = field(default_factory=list)  # both kinds, in the sheet's order
+    waived: set[str] = field(default_factory=set)  # those whose heading starts with #, squashed
+    rows: set[str] = field(default_factory=set)  # whom it has a row for, squashed
     unread: list[str] = field(default_factory=list)  # headings of columns that mean nothing to us
+    idle: list[str] = field(default_factory=list)  # says which rulings have no effect
+
+    def add(self, row: Decision) -> None:
+        if not is_shared_key(row.who):
+            self.decisions.append(row)
+        elif set(row.rulings) != {COMMENT}:
+            raise UserError(f"{row.where}: a row for a pitfall or a group takes only a comment.")
+        else:
+            self.shared.setdefault(squash(row.who), Decision()).absorb(row)
+
+    def comment(self, key: str) -> str:
+        return self.shared.get(squash(key), Decision()).texts.get(COMMENT, "")
+
+
+def number_ranges(questions: Mapping[str, float]) -> dict[str, tuple[float, float]]:
+    total = sum(questions.values())
+    ranges = {OVERRIDE: (0.0, total), BONUS: (-total, total), DAYS_LATE: (0.0, MAX_DAYS)}
+    return ranges | {question: (0.0, top) for question, top in questions.items()}
 
 
 def find_sheet(out: Path) -> Path | None:
@@ -104,29 +149,24 @@ def read_sheet(out: Path, questions: Mapping[str, float]) -> Sheet:
     table = read_table(path, _is_header, "a column 'student' and others beside it")
     student = table.column("student")
     columns = _columns(table, questions, sheet.unread)
-    sheet.unmarked = _unmarked(table, columns)
+    _read_written_headings(table, columns, sheet)
     for row in table.rows:
-        who = _text(row.cells[student])
+        who = clean_text(row.cells[student])
+        sheet.rows.add(squash(who))
         decision = Decision(who=who, where=f"{path}, row {row.number}")
         for index, (column, low, high) in columns.items():
             if not tidy(cell := row.cells[index]):
                 continue
-            if column in TEXTS:
-                decision.texts[column] = _text(cell)
-                continue
-            decision.numbers[column] = _number(table, row, index, low, high)
-            if column not in (OVERRIDE, BONUS, DAYS_LATE, *questions):
-                sheet.written[column] = high
-        if not (decision.numbers or decision.texts):
+            number = None if column in TEXTS else _number(table, row, index, low, high)
+            text = clean_text(cell) if number is None else ""
+            said = number, sheet.written.get(column), (), text
+            name = typed_id(text if number is None else number)
+            decision.add(column, [Ruling(who, column, *said, marker=path.name, id=name)])
+        if not decision.rulings:
             continue
         if not who:
             raise table.error(row, student, "it is empty. Whom is this row about?")
-        if re.match(r"(pitfall|group) ?:", tidy(who), re.IGNORECASE):
-            _add_shared_comment(sheet, decision)
-        else:
-            sheet.decisions.append(decision)
-    order = [column for column, _, _ in columns.values()]
-    sheet.written = {column: sheet.written[column] for column in order if column in sheet.written}
+        sheet.add(decision)
     return sheet
 
 
@@ -138,7 +178,7 @@ def blank_sheet(rows: Iterable[tuple[str, str]], written: Mapping[str, float]) -
     return spreadsheet([header, *([*row, *[""] * (len(header) - 2)] for row in rows)], to_edit=True)
 
 
-def _text(cell: str) -> str:
+def clean_text(cell: str) -> str:
     """With accents joined to their letters, as they are in the names of students and files."""
     return inert(unicodedata.normalize("NFC", from_text(cell.strip())).replace("\r\n", "\n"))
 
@@ -151,9 +191,7 @@ def _columns(
     table: Table, questions: Mapping[str, float], unread: list[str]
 ) -> dict[int, tuple[str, float, float]]:
     """The meaning of each column that has one, with the range of its numbers."""
-    total = sum(questions.values())
-    ranges = {OVERRIDE: (0.0, total), BONUS: (-total, total), DAYS_LATE: (0.0, MAX_DAYS)}
-    ranges |= dict.fromkeys(TEXTS, (0.0, 0.0)) | {q: (0.0, top) for q, top in questions.items()}
+    ranges = number_ranges(questions) | dict.fromkeys(TEXTS, (0.0, 0.0))
     known = {squash(column): (column, *limits) for column, limits in ranges.items()}
     columns = {}
     for index, heading in enumerate(map(tidy, table.header)):
@@ -171,10 +209,11 @@ def _columns(
             unread.append(heading or f"number {index + 1}")
             continue
         else:
+            usual = [column for column in ranges if column not in questions]
             raise table.error(
                 filled,
                 index,
-                f"no such column is known. Use {', '.join(list(ranges)[:7])}, a question's id, "
+                f"no such column is known. Use {', '.join(usual)}, a question's id, "
                 "or a heading like 'essay (out of 5)'. Start your own headings with #.",
             )
         if sum(squash(other[0]) == squash(columns[index][0]) for other in columns.values()) > 1:
@@ -182,14 +221,20 @@ def _columns(
     return columns
 
 
-def _unmarked(table: Table, filled: Container[int]) -> dict[str, float]:
-    points = {}
+def _read_written_headings(
+    table: Table, filled: Mapping[int, tuple[str, float, float]], sheet: Sheet
+) -> None:
     for index, heading in enumerate(map(tidy, table.header)):
-        written = _WRITTEN.fullmatch(heading)
-        if written and index not in filled and not heading.startswith("#"):
+        if not (written := _WRITTEN.fullmatch(heading)):
+            continue
+        sheet.headings.append(name := written[1])
+        if heading.startswith("#"):
+            sheet.waived.add(squash(name))
+        elif index in filled:
+            sheet.written[name] = filled[index][2]
+        else:
             with contextlib.suppress(ValueError):  # it is refused once it holds a mark
-                points[written[1]] = parse_number(written[2])
-    return points
+                sheet.unmarked[name] = parse_number(written[2])
 
 
 def _may_be_marks(table: Table, column: int, known: Iterable[str]) -> bool:
@@ -206,10 +251,3 @@ def _number(table: Table, row: Row, column: int, low: float, high: float) -> flo
     if not low <= value <= high + 1e-9:
         raise table.error(row, column, f"{value:g} is not between {low:g} and {high:g}.")
     return value
-
-
-def _add_shared_comment(sheet: Sheet, row: Decision) -> None:
-    if row.numbers or set(row.texts) != {COMMENT}:
-        raise UserError(f"{row.where}: a row for a pitfall or a group takes only a comment.")
-    if sheet.comments.setdefault(squash(row.who), row.texts[COMMENT]) != row.texts[COMMENT]:
-        raise UserError(f"{row.where}: {row.who} has another comment further up. Keep one.")

@@ -34,7 +34,8 @@ class Student:
     final: float | None = None  # None while there is no grade to give out
     listed_time: datetime | None = None  # when the roster says that the work came
     in_lms_group: bool = False  # the LMS knows the work as a group's
-    team_comment: str = ""  # of shared work: what staff wrote for all who share it
+    team_decision: Decision | None = None  # of shared work: what counts for all who share it
+    own_decision: Decision = field(default_factory=Decision)  # and what counts for them alone
 
     @property
     def name(self) -> str:
@@ -52,6 +53,10 @@ class Student:
     @property
     def comment(self) -> str:
         return self.decision.texts.get(COMMENT, "")
+
+    @property
+    def team_comment(self) -> str:
+        return self.team_decision.texts.get(COMMENT, "") if self.team_decision else ""
 
     @property
     def left_out(self) -> bool:
@@ -96,8 +101,7 @@ def enrol(register: Register, rows: list[Decision]) -> tuple[list[Student], list
                 works[student.id].decision.absorb(row)
                 personal.remove(row)
         students, attention = _owners(works, register.roster)
-    _add_personal(students, personal)
-    return students, attention
+    return students, attention + _add_personal(students, personal)
 
 
 def chosen_ids(students: Iterable[Student]) -> dict[str, str]:
@@ -163,18 +167,25 @@ def _share(
             decision=decision,
             listed_time=listed_time,
             in_lms_group=of_group,
-            team_comment=work.comment if shared else "",
+            team_decision=work.decision if shared else None,
         )
 
 
-def _add_personal(students: list[Student], rows: list[Decision]) -> None:
+def _add_personal(students: list[Student], rows: list[Decision]) -> list[Attention]:
     """A member's own row comes before the row of the work that they share."""
     if not rows:
-        return
+        return []
+    lost = []
     find, own = _finder(students), defaultdict[str, Decision](Decision)
     by_id, owners = {s.id: s for s in students}, Counter(s.work for s in students)
     for row in rows:
-        if not (student := find(row.who)):
+        student = find(row.who)
+        if not student and row.from_page:  # as an error, it would keep that page from opening
+            if row.numbers or row.texts or row.disputes:
+                unused = "is not exactly one student of this class, so their marks are not used."
+                lost.append(Attention("check", "", f"{row.where}: {row.who!r} {unused}"))
+            continue
+        if not student:
             close = difflib.get_close_matches(row.who, by_id, n=1)
             raise UserError(
                 f"{row.where}: {row.who!r} is not exactly one student of this class. "
@@ -194,7 +205,12 @@ def _add_personal(students: list[Student], rows: list[Decision]) -> None:
         texts = shared.texts | row.texts
         if COMMENT in shared.texts and COMMENT in row.texts:
             texts[COMMENT] = f"{shared.texts[COMMENT]}\n{row.texts[COMMENT]}"
-        by_id[name].decision = Decision(shared.numbers | row.numbers, texts, row.who, row.where)
+        said = {c: row.rulings[c] for c in (*row.numbers, *row.texts, *row.disputes)}
+        sources = shared.rulings | said, shared.disputes | row.disputes
+        numbers = shared.numbers | row.numbers
+        by_id[name].decision = Decision(numbers, texts, row.who, row.where, *sources)
+        by_id[name].own_decision = row
+    return lost
 
 
 def _finder(students: list[Student], by_id_only: bool = False) -> Callable[[str], Student | None]:

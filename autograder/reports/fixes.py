@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
+from autograder.gradebook.sheet import OVERRIDE
+from autograder.gradebook.students import Student
 from autograder.grading.results import NEVER_RAN, Finding, QuestionResult, Result
 from autograder.plots import Plot
 
@@ -26,6 +30,24 @@ class Fix:
 def pitfall_name(pitfall: str) -> str:
     words = pitfall.replace("-", " ")
     return words[:1].upper() + words[1:]
+
+
+def handout_topic(finding: Finding) -> str:
+    """The heading that a finding points to. A result holds it only as the end of the message."""
+    return finding.message.removeprefix(finding.diagnosis).partition('"')[2].rpartition('"')[0]
+
+
+def as_decided(result: Result, student: Student) -> Result:
+    """With staff's scores for single questions. One that they gave in full has nothing to fix."""
+    scores = {} if OVERRIDE in student.decision.numbers else student.question_scores
+    questions = [replace(q, score=scores.get(q.id, q.score)) for q in result.questions]
+    both = zip(result.questions, questions, strict=True)
+    waived = {now.id for was, now in both if was.score < now.score >= now.max_score}
+    return replace(
+        result,
+        questions=[replace(q, cases=[]) if q.id in waived else q for q in questions],
+        findings=[finding for finding in result.findings if finding.question not in waived],
+    )
 
 
 def fixes(result: Result) -> list[Fix]:

@@ -17,6 +17,7 @@ from autograder.student.syntax import top_level
 
 MAX_FUNCTIONS = 4
 MAX_LINES = 70
+MAX_LINES_OF_A_FILE = 1000
 MAX_COLUMNS = 200
 MAX_PARSED_CHARACTERS = 200_000
 CONTEXT = 3
@@ -57,6 +58,10 @@ def listings(result: Result, question: str, frames: Sequence[Frame]) -> list[Lis
         _listing(file, result.sources[file], numbers, blamed.line if blamed.file == file else 0)
         for file, numbers in wanted.items()
     ]
+
+
+def whole_listing(file: str, source: str) -> Listing:
+    return _listing(file, source, set(range(source.count("\n") + 2)), 0, MAX_LINES_OF_A_FILE)
 
 
 def _owned(result: Result, question: str) -> list[tuple[str, str]]:
@@ -106,10 +111,12 @@ def _span(first: int, node: ast.stmt) -> set[int]:
     return set(range(first, (node.end_lineno or first) + 1))
 
 
-def _listing(file: str, source: str, wanted: set[int], blamed: int) -> Listing:
+def _listing(
+    file: str, source: str, wanted: set[int], blamed: int, most: int = MAX_LINES
+) -> Listing:
     text = source.rstrip().split("\n")
     numbers = sorted(number for number in wanted if 0 < number <= len(text))
-    shown = sorted({*numbers[:MAX_LINES], *(n for n in numbers if abs(n - blamed) <= CONTEXT)})
+    shown = sorted({*numbers[:most], *(n for n in numbers if abs(n - blamed) <= CONTEXT)})
     code = "".join(f"{_shortened(text[number - 1])}\n" for number in shown)
     # Pygments escapes the code, and closes its tags at the end of each line.
     coloured = highlight(code, _LEXER, _FORMATTER).split("\n")

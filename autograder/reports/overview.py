@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from autograder.gradebook.book import Gradebook, shared_key
+from autograder.gradebook.sheet import pitfall_key
 from autograder.gradebook.students import Student
 from autograder.grading.results import NEVER_RAN, Finding, Result
 
@@ -18,7 +19,7 @@ ENOUGH_STUDENTS = 5
 class Cluster:
     """The students with one pitfall, or with the same unexplained wrong answers."""
 
-    key: str  # what the staff sheet calls it; empty if only hidden cases show the fault
+    key: str  # in the staff sheet, for all its questions; empty if only hidden cases show it
     example: Finding
     example_from: Student
     students: dict[str, Student] = field(default_factory=dict)
@@ -66,11 +67,14 @@ class Overview:
         self.questions = {q: QuestionTally(q, top) for q, top in book.register.questions.items()}
         self._clusters: dict[str, Cluster] = {}
         self.mistakes: dict[str, list[str]] = defaultdict(list)  # by student
+        self.lost_on: dict[str, list[str]] = defaultdict(list)  # questions, by student
         for student in book.students:
             if result := book.result(student):
                 self._add_findings(student, result)
                 if result.status == "graded":
                     self._add_scores(result)
+                    lost = (q.id for q in result.questions if q.score < q.max_score)
+                    self.lost_on[student.id] += lost
         ranked = sorted(self._clusters.values(), key=lambda cluster: -len(cluster.students))
         unexplained = [cluster for cluster in ranked if not cluster.example.pitfall]
         self.pitfalls = [cluster for cluster in ranked if cluster.example.pitfall]
@@ -108,7 +112,7 @@ class Overview:
         self.mistakes[student.id] += [f"{count} {kind}" for kind, count in absent.items()]
         for finding in result.findings:
             if finding.pitfall or finding.kind not in (*NEVER_RAN, "blocked"):
-                key = shared_key(finding)
+                key = pitfall_key(finding.pitfall) if finding.pitfall else shared_key(finding)
                 cluster = self._clusters.setdefault(
                     key or f"{student.id}/{finding.question}", Cluster(key, finding, student)
                 )

@@ -14,14 +14,16 @@ import jinja2
 
 from autograder.files import on_disk, write_atomically
 from autograder.gradebook.book import Gradebook, load_gradebook
-from autograder.gradebook.sheet import SHEET_FILE
+from autograder.gradebook.sheet import SHEET_FILE, pitfall_key
 from autograder.gradebook.students import Student
 from autograder.grading.results import trace_path
 from autograder.plots import Plot
-from autograder.reports import text
-from autograder.reports.fixes import chosen_plots, fixes, pitfall_name
+from autograder.reports import rich_text, text
+from autograder.reports.class_answers import answers_of
+from autograder.reports.fixes import as_decided, chosen_plots, fixes, handout_topic, pitfall_name
 from autograder.reports.listing import listings
 from autograder.reports.overview import Overview
+from autograder.text import squash
 
 # Each process takes half a second to import matplotlib, so it must have this much to do.
 STUDENTS_A_PROCESS = 40
@@ -34,8 +36,11 @@ def feedback_path(out: Path, student: str) -> Path:
 
 
 def write_reports(out: Path, jobs: int | None = None) -> Path:
+    return write_pages(load_gradebook(out), jobs)
+
+
+def write_pages(book: Gradebook, jobs: int | None) -> Path:
     """Write every student's page and the class page, and return the path of the class page."""
-    book = load_gradebook(out)
     students = [student for student in book.students if student.entry]
     paths = [feedback_path(book.out, student.id) for student in students]
     _remove_pages(set(feedback_path(book.out, "any").parent.glob("*.html")) - set(paths))
@@ -62,12 +67,21 @@ def feedback_pages(
 
 
 def _feedback_page(book: Gradebook, student: Student) -> bytes:
-    result = book.result(student)
+    graded = book.result(student)
+    result = graded and as_decided(graded, student)
+    prompts = {squash(question.id): question for question in book.texts.written}
+    written = [(s, prompts.get(squash(s.label))) for s in student.steps if s.kind == "written"]
+    handout = _handout_sections(book.texts.handout)
+    topics = map(handout_topic, result.findings if result else [])
     return render_page(
         "feedback.html",
         book=book,
         student=student,
+        graded=graded,
         result=result,
+        written=written,
+        answers=answers_of(book, student) if written else {},
+        readings={topic: handout[topic] for topic in topics if topic in handout},
         fixes=fixes(result) if result else [],
         images={plot: _image(plot) for plot in chosen_plots(result)} if result else {},
     )
@@ -81,7 +95,7 @@ def _class_page(book: Gradebook) -> bytes:
         path = trace_path(book.out, student.work)
         return link(path) if student.outcome and path.is_file() and path.stat().st_size else ""
 
-    script = _templates().get_template("table.js").render()
+    script = templates().get_template("table.js").render()
     return render_page(
         "class.html",
         book=book,
@@ -91,8 +105,18 @@ def _class_page(book: Gradebook) -> bytes:
         trace_link=trace_link,
         similar_link=SIMILAR_PAGE if (book.out / SIMILAR_PAGE).is_file() else "",
         script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        script_hash=script_hash(script),
+        pitfall_key=pitfall_key,
+        in_sheet=lambda key: squash(key) in book.sheet.rows,
     )
+
+
+def script_hash(script: str) -> str:
+    """For a content security policy that lets this script run, and no other."""
+    return base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+
+
+_handout_sections = functools.lru_cache(maxsize=1)(rich_text.sections)
 
 
 @functools.lru_cache(maxsize=512)
@@ -111,11 +135,11 @@ def _remove_pages(paths: set[Path]) -> None:
 
 
 def render_page(template: str, **values: object) -> bytes:
-    return _templates().get_template(template).render(values).encode()
+    return templates().get_template(template).render(values).encode()
 
 
 @functools.cache
-def _templates() -> jinja2.Environment:
+def templates() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         autoescape=True,
@@ -124,6 +148,14 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters.update(points=text.points, pitfall_name=pitfall_name)
+    environment.filters.update(
+        points=text.points,
+        pitfall_name=pitfall_name,
+        handout_topic=handout_topic,
+        with_code=rich_text.with_code,
+        staff_html=rich_text.staff_html,
+        answer_html=rich_text.answer_html,
+        outputs_html=rich_text.outputs_html,
+    )
     environment.globals.update(text=text, listings=listings, sheet=SHEET_FILE, generator=GENERATOR)
     return environment

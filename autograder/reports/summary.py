@@ -5,8 +5,8 @@ import textwrap
 from autograder.gradebook.book import Gradebook
 from autograder.gradebook.students import Student
 from autograder.grading.results import Result
-from autograder.reports.fixes import Fix, fixes, pitfall_name
-from autograder.reports.text import out_of, points, question_text
+from autograder.reports.fixes import Fix, as_decided, fixes, pitfall_name
+from autograder.reports.text import not_final, out_of, points, question_text
 
 SUMMARY_FIXES = 3
 SUMMARY_WIDTH = 220
@@ -14,7 +14,7 @@ SUMMARY_WIDTH = 220
 
 def summary(book: Gradebook, student: Student) -> str:
     """A few lines for a gradebook's comment column. What staff wrote is never shortened."""
-    result = book.result(student)
+    result = _result(book, student)
     todo = fixes(result) if result else []
     lines = [f"{place}. {_brief(fix)}" for place, fix in enumerate(todo[:SUMMARY_FIXES], start=1)]
     if len(todo) > SUMMARY_FIXES:
@@ -24,19 +24,30 @@ def summary(book: Gradebook, student: Student) -> str:
 
 def letter(book: Gradebook, student: Student) -> str:
     """All that the student's page says, but for its pictures and code."""
-    result = book.result(student)
+    result = _result(book, student)
     parts = [book.title, "\n".join(_score(book, student)), *_comments(book, student, result)]
     if result:
         parts += [*result.notes, "\n".join(question_text(result, q) for q in result.questions)]
     return "\n\n".join(parts) + "\n"
 
 
+def _result(book: Gradebook, student: Student) -> Result | None:
+    result = book.result(student)
+    return result and as_decided(result, student)
+
+
 def _score(book: Gradebook, student: Student) -> list[str]:
     if student.final is None:
         return ["There is no final score yet."]
     steps = [step for step in student.steps if step.points or step.kind != "late"]
-    working = [f"{step.label}: {points(step.points)}. {step.detail}".strip() for step in steps]
-    return [f"Score: {out_of(student.final, book.max_score)}", *(working if steps[1:] else [])]
+    working = [
+        f"{step.label}: {points(step.points)}. {step.detail}".strip()
+        + textwrap.indent(f"\n{step.explanation}".rstrip(), "  ")
+        for step in steps
+    ]
+    score = out_of(student.final, book.max_score)
+    heading = f"So far: {score}. {not_final(book.awaited)}" if book.awaited else f"Score: {score}"
+    return [heading, *(working if steps[1:] else [])]
 
 
 def _brief(fix: Fix) -> str:

@@ -22,6 +22,12 @@ def out_of(score: float, maximum: float) -> str:
     return f"{points(score)} / {points(maximum)}"
 
 
+def not_final(awaited: dict[str, float]) -> str:
+    """`awaited` holds the points of each written question that is still to be marked."""
+    worth = points(sum(awaited.values()))
+    return f"This is not your final score: written answers worth {worth} more are not marked yet."
+
+
 def verdict(question: QuestionResult) -> Standing:
     outcomes = {case.outcome for case in question.cases}
     if question.score < question.max_score or outcomes & {"failed", "blemished"}:

@@ -52,7 +52,7 @@ def test_overrides_bonuses_and_lateness_add_up(out):
 def test_a_written_answer_counts_once_anyone_is_marked_and_holds_back_the_unmarked(out):
     book = decide(out, "student,a (out of 5),b (out of 2)\naokafor,4,\nb_lindqvist,0,\n")
     assert (finals(book), book.max_score) == ([104, 98, None], 105)
-    assert kinds(book) == [("unmarked", "mtanaka")]
+    assert kinds(book) == [("unmarked", "mtanaka"), ("unmarked", "")]  # nobody has b
 
 
 def test_one_comment_reaches_a_whole_pitfall_or_group(out):
@@ -147,7 +147,7 @@ def test_a_new_notebook_is_kept_and_makes_marks_stale_without_a_regrade(out, com
     write(out.parent / "class", {"mtanaka/hw/lab.ipynb": "{}"})
     assert "Graded 0" in command("grade", "linear_regression", out.parent / "class", "--out", out)
     assert (out / "staff" / "notebooks" / "mtanaka" / "lab.ipynb").read_text() == "{}"
-    assert kinds(load_gradebook(out)) == [("stale", "mtanaka")]
+    assert kinds(load_gradebook(out)) == [("unmarked", ""), ("stale", "mtanaka")]
 
 
 @pytest.mark.parametrize(

@@ -82,7 +82,7 @@ def test_an_answer_is_found_however_it_was_entered(cells, edit):
     edited = copy.deepcopy(cells)
     edit(edited, position(cells))
     answers = read_answers(cells, {"Lab (1).ipynb": saved(edited)})
-    assert {name: text for name, text in answers.items() if text} == {SCALING: "A valley."}
+    assert {name: a.typed for name, a in answers.items() if a} == {SCALING: "A valley."}
 
 
 def test_rival_answers_are_all_kept_and_a_long_one_is_cut(cells):
@@ -91,7 +91,7 @@ def test_rival_answers_are_all_kept_and_a_long_one_is_cut(cells):
         edited = copy.deepcopy(cells)
         edited[position(cells)]["source"] = text
         notebooks[name] = saved(edited)
-    answer = read_answers(cells, notebooks)[SCALING]
+    answer = read_answers(cells, notebooks)[SCALING].text
     assert answer.startswith("First.\n\nxxx") and "[Cut here." in answer
     assert len(answer) < MAX_ANSWER_CHARACTERS + 100
 
@@ -99,7 +99,7 @@ def test_rival_answers_are_all_kept_and_a_long_one_is_cut(cells):
 @pytest.mark.parametrize("content", [b"", b'{"cells": 3}', b"\xff\xfe", b'{"a":' + b"[" * 10**5])
 def test_an_unreadable_notebook_is_not_taken_for_a_blank_one(cells, content):
     answers = read_answers(cells, {"lab.ipynb": content})
-    assert answers and all("lab.ipynb cannot be read" in text for text in answers.values())
+    assert answers and all("lab.ipynb cannot be read" in a.text for a in answers.values())
 
 
 def test_the_page_gathers_answers_by_question_as_text(autograder, cells, work, tmp_path):

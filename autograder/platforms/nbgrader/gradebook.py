@@ -24,7 +24,7 @@ from autograder.intake.archives import Refused, open_tree
 from autograder.intake.folders import read_single
 from autograder.intake.opening import STAMPS
 from autograder.intake.wanted import Wanted
-from autograder.intake.written_answers import read_answers
+from autograder.intake.written_answers import WrittenAnswer, read_answers
 from autograder.platforms.nbgrader.marked import (
     marked_cells,
     read_work,
@@ -102,6 +102,8 @@ class _Writer:
         name, result = self.book.assignment, self.book.result(student)
         if result is None or student.status != "graded":
             raise LeftOut(f"no final score ({student.status}). `autograder grade` says why.")
+        if disputed := ", ".join(student.decision.disputes):
+            raise LeftOut(f"in dispute: {disputed}. Settle that with `autograder mark`.")
         if all(member.id != student.work for member in self.book.team(student)):
             raise LeftOut(f"name the partners in {student.work} by their ids in nbgrader.")
         folder = submitted_folder(self.directories, student.work, name)
@@ -114,6 +116,7 @@ class _Writer:
 
         changes = [step for step in student.steps if step.kind != "autograded" and step.points]
         result.notes += [f"{s.label}: {points(s.points)}. {s.detail}".strip() for s in changes]
+        result.notes += [f"{s.label}:\n{s.explanation}" for s in student.steps if s.explanation]
         result.notes += [student.comment] if student.comment else []
         marked = self.released | {"cells": marked_cells(self.released.cells, result, answers)}
         scores: dict[str, float | None] = {cell: None if a else 0 for cell, a in answers.items()}
@@ -134,7 +137,9 @@ class _Writer:
                 write_atomically(Path(target, stamp), (folder / stamp).read_bytes())
         return waiting
 
-    def _answers(self, student: Student, folder: Path, source_hash: str) -> dict[str, str]:
+    def _answers(
+        self, student: Student, folder: Path, source_hash: str
+    ) -> dict[str, WrittenAnswer]:
         """Their written answers, provided that `folder` still holds the work that was graded."""
         assert student.entry
         with open_tree(folder) as root:
@@ -150,7 +155,11 @@ class _Writer:
         return answers
 
     def _record(
-        self, student: Student, folder: Path, scores: dict[str, Any], answers: dict[str, str]
+        self,
+        student: Student,
+        folder: Path,
+        scores: dict[str, Any],
+        answers: dict[str, WrittenAnswer],
     ) -> int:
         name, gradebook = self.book.assignment, self.gradebook
         timestamp = self.directories.get_existing_timestamp(str(folder))
@@ -169,7 +178,8 @@ class _Writer:
             waiting += grade.needs_manual_grade
             placed += score or 0
         for comment in notebook.comments:
-            comment.auto_comment = "No response." if answers.get(comment.name) == "" else None
+            blank = comment.name in answers and not answers[comment.name]
+            comment.auto_comment = "No response." if blank else None
         notebook.late_submission_penalty = None
         if not self.book.policy and handed_in.total_seconds_late > 0:
             self._apply_nbgraders_late_policy(student)

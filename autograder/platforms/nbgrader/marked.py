@@ -16,8 +16,9 @@ from autograder.intake.folders import read_single
 from autograder.intake.opening import open_upload
 from autograder.intake.submission import Submission
 from autograder.intake.wanted import Wanted
-from autograder.intake.written_answers import read_answers
+from autograder.intake.written_answers import WrittenAnswer, read_answers
 from autograder.release.lab_notebook import NOTEBOOK, Cell, check_id, new_cell, role
+from autograder.reports.rich_text import answer_html, outputs_html
 from autograder.reports.text import question_text
 
 
@@ -27,7 +28,7 @@ def submitted_folder(directories: CourseDirectory, student: str, assignment: str
 
 def read_work(
     folder: Path, wanted: Wanted, released: list[Cell], preferred: Sequence[str] = ()
-) -> tuple[Submission, dict[str, str]]:
+) -> tuple[Submission, dict[str, WrittenAnswer]]:
     """A student's modules, read as `autograder grade` reads them, and their written answers."""
     with open_tree(folder) as root:
         opened = open_upload(read_single(root).uploads[0], wanted, preferred)
@@ -48,7 +49,9 @@ def released_notebook(directories: CourseDirectory, assignment: str) -> nbformat
     return nbformat.read(path, as_version=4)
 
 
-def marked_cells(released: list[Cell], result: Result, answers: dict[str, str]) -> list[Cell]:
+def marked_cells(
+    released: list[Cell], result: Result, answers: dict[str, WrittenAnswer]
+) -> list[Cell]:
     """The graded cells and their prompts. The experiments were not run, so they are left out."""
     questions = {check_id(question.id): question for question in result.questions}
     tests = {
@@ -80,7 +83,8 @@ def marked_cells(released: list[Cell], result: Result, answers: dict[str, str]) 
                 | {"data": mark, "metadata": {}},
             ]
         elif answer := answers.get(name or ""):
-            cell["source"] = answer if cell["cell_type"] == "code" else _as_text(answer)
+            is_code = cell["cell_type"] == "code"
+            cell["source"] = answer.typed if is_code else _as_in_jupyter(answer)
         if name in questions or name in answers or (name and cell["cell_type"] == "markdown"):
             cells.append(cell)
     return cells
@@ -91,8 +95,18 @@ def _wrapped(text: str) -> str:
     return "\n".join(textwrap.fill(line, 76, subsequent_indent="  ") for line in text.split("\n"))
 
 
-def _as_text(text: str) -> str:
+def _as_in_jupyter(answer: WrittenAnswer) -> str:
     """As Markdown, it could run a script in the browser of a TA who is signed in to the grades."""
-    escaped = html.escape(text).replace("$", "&#36;").replace("\\", "&#92;")
-    lines = "&#10;".join(escaped.splitlines())
-    return f'<pre style="white-space: pre-wrap; word-break: normal">{lines}</pre>'
+    plots = f"<details><summary>Plots</summary>{outputs_html(answer.plots)}</details>"
+    return _untouched(f"{answer_html(answer)}{plots if answer.plots else ''}")
+
+
+def _as_text(text: str) -> str:
+    style = "white-space: pre-wrap; word-break: normal"
+    return _untouched(f'<pre style="{style}">{html.escape(text)}</pre>')
+
+
+def _untouched(safe_html: str) -> str:
+    """One line that neither Markdown nor MathJax reads again."""
+    line = "&#10;".join(safe_html.replace("$", "&#36;").replace("\\", "&#92;").splitlines())
+    return f'<div class="tex2jax_ignore mathjax_ignore" style="overflow: auto">{line}</div>'

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.course import Assignment, bundled_course, find_course
 from autograder.course.stubs import BEGIN
 from autograder.errors import UserError
 from autograder.files import write_atomically
 from autograder.gradebook.book import Gradebook, load_gradebook
+from autograder.gradebook.course_texts import graded_assignment
 from autograder.gradebook.tables import spreadsheet
 from autograder.reports.pages import CLASS_PAGE, SIMILAR_PAGE, render_page, write_class_page
 from autograder.reports.similarity.pairs import SimilarPair, find_pairs
@@ -45,7 +45,7 @@ def compare_class(
 ) -> SimilarityReport:
     book = load_gradebook(out)
     terms = _earlier_terms(book, earlier)
-    reader = WorkReader(_assignment(book, course))
+    reader = WorkReader(graded_assignment(book.out, book.register, course))
     students = list(reader.students(book))
     past = [work for label, term in terms.items() for work in reader.students(term, f"{label}/")]
     index = RarityIndex([*students, reader.reference(), *past], reader.given())
@@ -107,18 +107,6 @@ def _to_show(pairs: list[SimilarPair], most: int) -> set[SimilarPair]:
     leaders = {pair.group: pair for pair in reversed(pairs)}
     news = set(first_of.values())
     return set(sorted(pairs, key=lambda p: (p is not leaders[p.group], p not in news))[:most])
-
-
-def _assignment(book: Gradebook, course: Path | None) -> Assignment:
-    graded_with = book.register.course
-    if course is None and graded_with:
-        course = Path(graded_with)
-        if not course.is_dir():
-            raise UserError(
-                f"{book.out} was graded with the course in {course}, which is no longer there. "
-                "Give its folder with --course."
-            )
-    return (find_course(course) if course else bundled_course()).assignment(book.assignment)
 
 
 def _earlier_terms(book: Gradebook, folders: Sequence[Path]) -> dict[str, Gradebook]:

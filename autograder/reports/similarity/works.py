@@ -13,11 +13,11 @@ from markdown_it import MarkdownIt
 from autograder.course import Assignment
 from autograder.course.stubs import BEGIN, make_stubs
 from autograder.gradebook.book import Gradebook
+from autograder.gradebook.course_texts import read_guide
 from autograder.grading.results import Result, notebook_folder
 from autograder.intake.written_answers import MAX_ANSWER_CHARACTERS, answer_pieces
 from autograder.release.lab_notebook import TEMPLATES, answer_id, lab_cells
 from autograder.release.lab_source import written_questions
-from autograder.reports.answers_page import read_guide
 from autograder.reports.similarity.code_traits import code_passages
 from autograder.reports.similarity.parsing import parse_leniently
 from autograder.reports.similarity.passages import Passage, answer_passage, output_passage
