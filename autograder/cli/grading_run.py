@@ -40,9 +40,9 @@ def grade_folder(
     ):
         plan = GradingPlan(assignment, wanted, out, earlier)
         plan.record(download, source, people, roll_back)
+        keep_texts(out, assignment)
         summaries.say(summaries.describe_download(download, assignment))
         graded = _grade_outdated(plan, jobs, confined)
-        keep_texts(out, assignment)
         book = load_gradebook(out)
         output_folder.write_grades(book)
         output_folder.offer_staff_files(book)

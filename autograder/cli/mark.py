@@ -1,5 +1,6 @@
 """The command that opens the marking page."""
 
+import gc
 import threading
 from pathlib import Path
 
@@ -38,6 +39,7 @@ def mark(folder: Path, marker: str, no_browser: bool, course: Path | None) -> No
         keep_texts(folder, graded_assignment(folder, register, course))
     click.echo("Reading the notebooks ...", err=True)
     server, address = open_server(MarkingDesk(folder, inert(tidy(marker))))
+    gc.freeze()  # or the collector's walks through a large class would hold up key presses
     click.echo(address)
     click.echo("Everything is saved as you go. Press Ctrl+C to stop.", err=True)
     if not no_browser:

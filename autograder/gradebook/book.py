@@ -66,8 +66,7 @@ class Gradebook:
     @functools.cached_property
     def awaited(self) -> dict[str, float]:
         """Written questions that nobody has a mark for yet. Until then, no score is final."""
-        works = (student.work for student in self.students if student.entry)
-        if not any(any(notebook_folder(self.out, work).glob("*")) for work in works):
+        if not any(notebook_folder(self.out, "").glob("*/*")):  # there is nothing to mark
             return self.sheet.unmarked if self.sheet.written else {}
         known = {*map(squash, self.sheet.written | self.sheet.unmarked), *self.sheet.waived}
         unlisted = {q.id: q.points for q in self.texts.written if squash(q.id) not in known}
@@ -111,6 +110,7 @@ def load_gradebook(out: Path, pending: Sequence[Ruling] = ()) -> Gradebook:
     sheet, deadlines = read_decisions(out, register.questions, pending), load_deadlines(out)
     students, attention = enrol(register, sheet.decisions)
     book = Gradebook(out, register, sheet, read_policy(out), students, load_texts(out))
+    sheet.unmarked |= book.awaited
     for student in students:
         if student.entry:
             outcome = load_outcome(result_path(out, student.work))

@@ -30,12 +30,15 @@ def read_decisions(
         for column in log.columns(student):
             if not (rulings := log.rulings(student, column)):
                 continue
-            if (out_of := rulings[-1].out_of) is not None:
+            out_of = rulings[-1].out_of
+            if out_of is not None and squash(column) in sheet.waived:
+                continue
+            if out_of is not None:
                 name = headings.get(squash(column), column)
                 if column not in rubrics:
                     rubrics[column] = Rubric(log, column, headed.get(name, out_of))
                 decision.add(name, [rubrics[column].applied(ruling) for ruling in rulings])
-                if any(ruling.number is not None for ruling in decision.standing(name)):
+                if name in decision.numbers or name in decision.disputes:
                     sheet.written.setdefault(name, rubrics[column].out_of)
                     sheet.unmarked.pop(name, None)
             elif column in TEXTS:

@@ -64,6 +64,8 @@ def is_stale(entry: Entry | None, decision: Decision, column: str, rulings: list
         return False
     if seen := [ruling.work for ruling in rulings if not ruling.is_typed]:
         return not any(work and entry.work_hash.startswith(work) for work in seen)
+    if set(entry.decided_on.values()) <= {entry.work_hash}:
+        return False
     stamps = (stamp for stamp, marked in decision.stamps().items() if marked == column)
     return any(entry.decided_on.get(stamp) not in (None, entry.work_hash) for stamp in stamps)
 

@@ -231,10 +231,12 @@ def _read_written_headings(
         if heading.startswith("#"):
             sheet.waived.add(squash(name))
         elif index in filled:
-            sheet.written[name] = filled[index][2]
+            column, _, top = filled[index]
+            sheet.written |= {name: top} if column == name else {}  # or it is a question's id
         else:
             with contextlib.suppress(ValueError):  # it is refused once it holds a mark
                 sheet.unmarked[name] = parse_number(written[2])
+    sheet.waived -= set(map(squash, sheet.written | sheet.unmarked))
 
 
 def _may_be_marks(table: Table, column: int, known: Iterable[str]) -> bool:

@@ -26,8 +26,9 @@ class _Cell(msgspec.Struct):
     id: Any = None
     source: str | list[str] = ""
     metadata: _Metadata = msgspec.field(default_factory=_Metadata)
-    attachments: Any = None
-    outputs: Any = None
+    # Read only when wanted, so that a fault in them cannot hide an answer.
+    attachments: msgspec.Raw = msgspec.Raw(b"null")
+    outputs: msgspec.Raw = msgspec.Raw(b"null")
 
 
 class _Notebook(msgspec.Struct):
@@ -151,11 +152,13 @@ def _take_piece(answer: WrittenAnswer, text: str, cell: _Cell) -> str:
         return name
 
     # Jupyter calls every pasted picture image.png, so the name says nothing.
-    attached = {name: _picture(bundle) for name, bundle in _mapping(cell.attachments).items()}
+    pictures = {
+        name: _picture(bundle) for name, bundle in _mapping(_json(cell.attachments)).items()
+    }
+    attached = {name: address(picture) for name, picture in pictures.items() if name and picture}
 
     def renamed(found: re.Match[str]) -> str:
-        picture = attached.get(found[1]) or attached.get(unquote(found[1]))
-        return address(picture) if picture else found[0]
+        return attached.get(found[1]) or attached.get(unquote(found[1]), found[0])
 
     names = [*map(re.escape, sorted(attached, key=len, reverse=True)[:100]), r"""[^\s)"'>]+"""]
     text = re.sub(f"attachment:({'|'.join(names)})", renamed, text)
@@ -163,8 +166,8 @@ def _take_piece(answer: WrittenAnswer, text: str, cell: _Cell) -> str:
 
 
 def _outputs(cell: _Cell) -> list[CellOutput]:
-    shown = []
-    for output in map(_mapping, cell.outputs if isinstance(cell.outputs, list) else []):
+    shown, outputs = [], _json(cell.outputs)
+    for output in map(_mapping, outputs if isinstance(outputs, list) else []):
         data = _mapping(output.get("data"))
         error = f"{output['ename']}: {output.get('evalue')}" if "ename" in output else ""
         forms = [
@@ -181,10 +184,17 @@ def _outputs(cell: _Cell) -> list[CellOutput]:
 def _picture(bundle: Any) -> str:
     for kind in PICTURE_TYPES:
         if content := _joined(_mapping(bundle).get(kind)):
-            if "<" in content:  # an output holds SVG as text
+            if "<" in content:  # SVG is often held as text
                 content = base64.b64encode(content.encode()).decode()
             return f"data:{kind};base64," + content.replace("\n", "")
     return ""
+
+
+def _json(raw: msgspec.Raw) -> Any:
+    try:
+        return msgspec.json.decode(raw)
+    except (RecursionError, ValueError, msgspec.MsgspecError):
+        return None
 
 
 def _mapping(value: Any) -> dict[str, Any]:

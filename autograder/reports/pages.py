@@ -19,7 +19,7 @@ from autograder.gradebook.students import Student
 from autograder.grading.results import trace_path
 from autograder.plots import Plot
 from autograder.reports import rich_text, text
-from autograder.reports.class_answers import answers_of
+from autograder.reports.class_answers import marked_answers
 from autograder.reports.fixes import as_decided, chosen_plots, fixes, handout_topic, pitfall_name
 from autograder.reports.listing import listings
 from autograder.reports.overview import Overview
@@ -69,8 +69,6 @@ def feedback_pages(
 def _feedback_page(book: Gradebook, student: Student) -> bytes:
     graded = book.result(student)
     result = graded and as_decided(graded, student)
-    prompts = {squash(question.id): question for question in book.texts.written}
-    written = [(s, prompts.get(squash(s.label))) for s in student.steps if s.kind == "written"]
     handout = _handout_sections(book.texts.handout)
     topics = map(handout_topic, result.findings if result else [])
     return render_page(
@@ -79,8 +77,7 @@ def _feedback_page(book: Gradebook, student: Student) -> bytes:
         student=student,
         graded=graded,
         result=result,
-        written=written,
-        answers=answers_of(book, student) if written else {},
+        written=marked_answers(book, student),
         readings={topic: handout[topic] for topic in topics if topic in handout},
         fixes=fixes(result) if result else [],
         images={plot: _image(plot) for plot in chosen_plots(result)} if result else {},

@@ -6,8 +6,9 @@ Formulas become MathML, which browsers draw themselves. Whatever comes out passe
 import functools
 import html
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
+from urllib.parse import quote
 from xml.etree import ElementTree
 
 import nh3
@@ -20,6 +21,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from autograder.intake.written_answers import CellOutput, WrittenAnswer
 
 MAX_FORMULA_CHARACTERS = 3000
+MAX_OUTPUTS = 100
 # No links, ids, classes or styles: an answer must not lead away, or pose as a part of our page.
 _TAGS = {
     *("p", "br", "hr", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "pre", "code", "div"),
@@ -43,6 +45,10 @@ _ATTRIBUTES = dict.fromkeys(_MATH_TAGS, _MATH_ATTRIBUTES) | {
     "th": {"colspan", "rowspan"},
 }
 _PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp|svg\+xml);base64,")
+_NOT_SHOWN = "data:image/svg+xml," + quote(
+    '<svg xmlns="http://www.w3.org/2000/svg" width="300" height="24" font-size="14">'
+    '<text y="18">[a picture that cannot be shown here]</text></svg>'
+)
 # A few nested macros, or one large repeat count, expand to more than any machine can hold.
 _EXPANDS = re.compile(
     r"\\(def|let|(re)?newcommand|(re)?newenvironment|DeclareMath)|\*\s*\{\s*\d{3}"
@@ -63,8 +69,9 @@ def answer_html(answer: WrittenAnswer) -> Markup:
     return markdown_html(answer.text, answer.pictures) + outputs_html(answer.outputs)
 
 
-def outputs_html(outputs: Iterable[CellOutput]) -> Markup:
-    return Markup().join(map(_output_html, outputs))
+def outputs_html(outputs: Sequence[CellOutput]) -> Markup:
+    cut = [CellOutput("text", "[The rest is in the notebook.]")] * (len(outputs) > MAX_OUTPUTS)
+    return Markup().join(map(_output_html, [*outputs[:MAX_OUTPUTS], *cut]))
 
 
 def with_code(text: str) -> Markup:
@@ -97,19 +104,14 @@ def _cleaned(unsafe: str, pictures: Mapping[str, str]) -> Markup:
     def allowed(tag: str, attribute: str, value: str) -> str | None:
         if attribute == "src":
             value = unused.pop(value, value)
-            return value if _PICTURE.match(value) else None
+            return value if _PICTURE.match(value) else _NOT_SHOWN
         return value
 
-    safe = nh3.clean(
-        unsafe,
-        tags=_TAGS | _MATH_TAGS,
-        attributes=_ATTRIBUTES,
-        attribute_filter=allowed,
-        url_schemes={"data", "attachment"},
+    schemes = {"data", "attachment", "http", "https", "file"}  # `allowed` lets only data through
+    tags = _TAGS | _MATH_TAGS
+    return Markup(
+        nh3.clean(unsafe, tags, None, _ATTRIBUTES, attribute_filter=allowed, url_schemes=schemes)
     )
-    # Some handouts and answers point to a file or a web address, which we never fetch.
-    absent = "<em>[a picture that is not in this file]</em>"
-    return Markup(re.sub(r'<img(?: (?:alt|width|title|lang)="[^"]*")*>', absent, safe))
 
 
 def _formula(latex: str, options: dict[str, Any]) -> str:

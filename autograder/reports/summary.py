@@ -5,6 +5,7 @@ import textwrap
 from autograder.gradebook.book import Gradebook
 from autograder.gradebook.students import Student
 from autograder.grading.results import Result
+from autograder.reports.class_answers import marked_answers
 from autograder.reports.fixes import Fix, as_decided, fixes, pitfall_name
 from autograder.reports.text import not_final, out_of, points, question_text
 
@@ -28,6 +29,9 @@ def letter(book: Gradebook, student: Student) -> str:
     parts = [book.title, "\n".join(_score(book, student)), *_comments(book, student, result)]
     if result:
         parts += [*result.notes, "\n".join(question_text(result, q) for q in result.questions)]
+    for step, prompt, answer in marked_answers(book, student):
+        if prompt and answer:
+            parts.append(f"{step.label}: {prompt}\n{textwrap.indent(answer.text, '> ')}")
     return "\n\n".join(parts) + "\n"
 
 

@@ -19,7 +19,7 @@ api = pytest.importorskip("nbgrader.api", reason="nbgrader needs Python 3.11 or 
 
 NAME = "linear_regression"
 ANSWER = "answer-scaling"
-MARKUP = "<script>alert(1)</script>\n\n$$ <b>valley</b> $$"
+MARKUP = "<script>alert(1)</script>\n\nA **valley**: $\\frac12$ ![](data:image/gif;base64,R0lG)"
 
 
 def nbgrader(course, *arguments, status=0):
@@ -105,7 +105,8 @@ def assert_feedback_is_safe(course):
     nbgrader(course, "generate_feedback", NAME)
     page = (course / "feedback/faulty" / NAME / "lab.html").read_text(encoding="utf-8")
     assert "expected 0.5" in page and "right once cost.mse_cost is fixed" in page
-    assert "&lt;b&gt;valley" in page and "<script>alert" not in page
+    assert "<strong>valley" in page and "<script>alert" not in page
+    assert "<mfrac>" in page and 'src="data:image/gif;base64,R0lG"' in page
     assert_no_secret(course / "feedback" / "untouched")
 
 
@@ -144,7 +145,7 @@ def test_the_fast_route_gives_our_scores_and_keeps_manual_ones(autograder, cours
     autograder("grade", NAME, "submitted", "--out", "out", cwd=course)
     autograder("export", "nbgrader", "out", cwd=course)
     assert_our_scores(course, ours)
-    assert "&lt;b&gt;valley" in (course / "out/staff/answers.html").read_text(encoding="utf-8")
+    assert "<strong>valley" in (course / "out/staff/answers.html").read_text(encoding="utf-8")
     assert_feedback_is_safe(course)
 
     with gradebook(course) as book:

@@ -1,10 +1,14 @@
+import json
 import shutil
 
 import pytest
 
 from autograder.course import bundled_course
+from autograder.files import write_sources
+from autograder.release.lab_notebook import answer_id, lab_cells, notebook, role
 
 MARKUP = "<img src=x onerror=alert(1)>"
+CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
 
 
 @pytest.fixture(scope="session")
@@ -58,3 +62,72 @@ def graded_once(tmp_path_factory, autograder, work):
 @pytest.fixture
 def graded(graded_once, tmp_path):
     return shutil.copytree(graded_once, tmp_path / "out")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not CHROMIUM:
+        pytest.skip("there is no chromium on the PATH")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=CHROMIUM)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def page(browser):
+    """A phone-sized tab that is offline, and must log no error."""
+    page = browser.new_page(viewport={"width": 360, "height": 740}, offline=True)
+    errors = []
+    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    page.on("pageerror", errors.append)
+    yield page
+    page.close()
+    assert errors == []
+
+
+def _square(colour):
+    svg = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9">'
+    return {"image/svg+xml": f'{svg}<rect width="9" height="9" fill="{colour}"/></svg>'}
+
+
+@pytest.fixture(scope="session")
+def lab():
+    """`lab(text)` is a notebook that answers `scaling`, perhaps with a picture and after a plot."""
+
+    def make(text, pasted=None, output=None):
+        cells = lab_cells(bundled_course().assignment("linear_regression"))
+        at = [role(cell).get("grade_id") for cell in cells].index(answer_id("scaling"))
+        cells[at] |= {"source": text, "attachments": {"image.png": pasted} if pasted else {}}
+        experiment = [cell for cell in cells[:at] if cell["cell_type"] == "code"][-1]
+        experiment["outputs"] = [{"data": data} for data in output or []]
+        return json.dumps(notebook(cells)).encode()
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def _answered_once(tmp_path_factory, autograder, work, lab):
+    home = tmp_path_factory.mktemp("answered")
+    formula, sketch = r"A **valley**: $\alpha < \frac{2}{\lambda}$", "![it](attachment:image.png)"
+    halved = "def mse_cost(X, y, theta):\n    return np.mean((X @ theta - y) ** 2)"
+    summed = "def mse(y_true, y_pred):\n    return float(np.sum((y_true - y_pred) ** 2))"
+    students = {
+        "ada": work(cost=halved, metrics=summed) | {"lab.ipynb": lab(formula)},
+        "bao": work() | {"lab.ipynb": lab(formula)},
+        "cleo": work() | {"lab.ipynb": lab(formula, output=[_square("green")])},
+        "dev": work() | {"lab.ipynb": lab(sketch, _square("red"))},
+        "eli": work() | {"lab.ipynb": lab(sketch, _square("blue"))},
+        "farah": work() | {"cost (1).py": b"def predict(X, theta): return 0"},
+    }
+    for name, files in students.items():
+        write_sources(home / "class" / name, files)
+    autograder("grade", "linear_regression", home / "class", "--out", home / "out", status=1)
+    return home
+
+
+@pytest.fixture
+def answered(_answered_once, tmp_path):
+    """A made-up class with written answers, of which only ada's and bao's are identical."""
+    shutil.copytree(_answered_once, tmp_path, dirs_exist_ok=True)
+    return tmp_path / "out"

@@ -1,26 +1,6 @@
-import shutil
-
-import pytest
+import json
 
 from autograder.reports.pages import write_reports
-
-CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="there is no chromium on the PATH")
-
-
-@pytest.fixture
-def page():
-    """A phone-sized tab that is offline, and must log no error."""
-    playwright = pytest.importorskip("playwright.sync_api")
-    with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=CHROMIUM)
-        page = browser.new_page(viewport={"width": 360, "height": 740}, offline=True)
-        errors = []
-        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-        page.on("pageerror", errors.append)
-        yield page
-        browser.close()
-    assert errors == []
 
 
 def fits(page):
@@ -47,11 +27,43 @@ def test_sort_search_and_follow_links(graded, page):
     assert page.inner_text("#score") == "96 / 100"
 
     page.go_back()
-    page.fill("#search", "zoe")
+    assert (page.input_value("#search"), names.count()) == ("ZOE normaliser", 1)
     page.locator("#students tr:visible").get_by_role("link", name="trace").click()
-    assert "test_mse_cost" in page.inner_text("body")
+    trace = page.inner_text("body")
+    assert "test_mse_cost" in trace and "#1 50%" in trace and "theta = [0, 1]" in trace
 
     for path in sorted((graded / "feedback").iterdir()):
         page.goto(path.as_uri())
         assert fits(page), path.name
         assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+
+
+def test_search_takes_names_and_questions_as_people_type_them(graded, page):
+    register = json.loads((graded / "class.json").read_bytes())
+    for entry, name in zip(register["entries"][1:], ["Amara Okafor", "Jo O'Neil"], strict=False):
+        entry["handin"]["person"] = {"name": name}
+    (graded / "class.json").write_text(json.dumps(register))
+    page.goto(write_reports(graded).as_uri())
+    names = page.locator("#students tbody tr:visible th a")
+    for typed, found in {
+        "okafor, amara": ["Amara Okafor"],
+        "O\u2019Neil": ["Jo O'Neil"],
+        "mse_cost": ["Zoë #1 50%", "raw"],
+    }.items():
+        page.fill("#search", typed)
+        assert names.all_inner_texts() == found
+    page.click("[data-question='metrics.mae']")
+    assert names.all_inner_texts() == ["twin-a", "twin-b", "unreadable"]
+
+
+def test_a_phone_shows_the_fixes_first_each_line_whole_and_the_handout(graded, page):
+    write_reports(graded)
+    page.goto((graded / "feedback" / "raw.html").as_uri())
+    last = page.locator("nav a").last.bounding_box()
+    assert page.locator("nav a").count() == 3 and last["y"] < 600
+    assert page.eval_on_selector_all(
+        ".listing pre", "s => s.every(e => e.scrollWidth <= e.clientWidth)"
+    )
+    assert not page.is_visible("#handout-0")
+    page.click("[href='#handout-0']")
+    assert page.is_visible("#handout-0") and fits(page)

@@ -12,7 +12,14 @@ from autograder.gradebook.late import POLICY_FILE
 from autograder.gradebook.marking_log import UNDO
 from autograder.gradebook.rubric import RUBRIC
 from autograder.gradebook.rulings import Ruling
-from autograder.gradebook.sheet import EXTENSION, TEXTS, clean_text, is_shared_key, number_ranges
+from autograder.gradebook.sheet import (
+    COMMENT,
+    EXTENSION,
+    TEXTS,
+    clean_text,
+    is_shared_key,
+    number_ranges,
+)
 from autograder.gradebook.tables import parse_number, show_number
 from autograder.reports.marking.desk import MarkingDesk
 from autograder.reports.marking.piles import QuestionPiles
@@ -40,6 +47,8 @@ class FormChange(msgspec.Struct):
 def save_change(desk: MarkingDesk, change: FormChange) -> None:
     if len(change.text) > MAX_TEXT_CHARACTERS:
         raise UserError(f"That text is longer than {MAX_TEXT_CHARACTERS:,} characters.")
+    if change.column != COMMENT and any(is_shared_key(t.student) for t in change.targets):
+        raise UserError("A pitfall or a group takes only a comment. Rename work that is so called.")
     about, text = change.targets[0].student, clean_text(change.text)
     said = Ruling(about, change.column, _number(change.number), text=text)
     if about.startswith(RUBRIC):

@@ -36,10 +36,11 @@ class MarkingDesk:
         self.out, self.sitting, self.log = out, Sitting(out, marker), MarkingLog(out)
         self._likeness: dict[tuple[str, str], dict[str, str]] = {}
         self._load()
-        for question in self.questions.values():
-            if not self.log.columns(RUBRIC + question.id):
-                guide = self.book.texts.guide.get(question.id, "")
-                self.sitting.save(guide_items(question.id, guide, question.points))
+
+    @property
+    def version(self) -> tuple[object, ...]:
+        """Differs whenever the marks or the class may have changed."""
+        return self._reading, *self.log.stamps
 
     def refresh(self) -> None:
         self.log.refresh()
@@ -80,9 +81,15 @@ class MarkingDesk:
     def _load(self) -> None:
         stamps = self._folder_stamps(), self.log.stamps  # first, so that no change goes unseen
         self._take(load_gradebook(self.out), *stamps)
+        for question in self.questions.values():
+            if not self.log.columns(RUBRIC + question.id):
+                guide = self.book.texts.guide.get(question.id, "")
+                self.sitting.save(guide_items(question.id, guide, question.points))
+                self.log.refresh()
 
     def _take(self, book: Gradebook, stamps: list[Stamp], log_stamps: list[Stamp]) -> None:
         self.book, self._stamps, self._log_stamps = book, stamps, log_stamps
+        self._reading = object()
         headed = book.sheet.unmarked | book.sheet.written
         self.questions = {
             q.id: WrittenQuestion(q.id, headed.get(self.heading(q.id), q.points), q.prompt)
@@ -103,7 +110,7 @@ class MarkingDesk:
         first = owners[0]
         assert first.entry
         # Held work has one hash whatever its notebook says.
-        key = first.work, content_hash(first.entry.work_hash, first.entry.attempts)
+        key = first.work, content_hash(first.entry.work_hash, first.entry.attempts, list(headings))
         if key not in self._likeness:
             answers = answers_of(self.book, first)
             written = self.book.texts.written

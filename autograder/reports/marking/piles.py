@@ -1,5 +1,6 @@
 """Sorts the answers to one question into piles, each of which is read and marked once."""
 
+import functools
 from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
@@ -56,6 +57,16 @@ class QuestionPiles:
     def next_to_do(self, after: int) -> int | None:
         places = [*range(after + 1, len(self.piles)), *range(after + 1)]
         return next((place for place in places if self.piles[place].state != "marked"), None)
+
+
+def piles_of(desk: MarkingDesk, question: str, alone: str = "") -> QuestionPiles:
+    """Sorted again only after a change, so that moving to the next answer is quick."""
+    return _sorted_piles(desk, question, alone, desk.version)
+
+
+@functools.lru_cache(maxsize=1)
+def _sorted_piles(desk: MarkingDesk, question: str, alone: str, version: object) -> QuestionPiles:
+    return QuestionPiles(desk, question, alone)
 
 
 def _state(marks: list[Ruling], stale: bool) -> PileState:

@@ -19,7 +19,7 @@ from autograder.grading.results import NEVER_RAN, trace_path
 from autograder.reports.class_answers import answers_of
 from autograder.reports.listing import whole_listing
 from autograder.reports.marking.desk import MarkingDesk, handle
-from autograder.reports.marking.piles import QuestionPiles
+from autograder.reports.marking.piles import piles_of
 from autograder.reports.pages import templates
 from autograder.text import squash
 
@@ -50,7 +50,7 @@ def _home(desk: MarkingDesk, query: Query) -> str:
     return render(
         "home.html",
         book=book,
-        questions=[QuestionPiles(desk, question) for question in desk.questions],
+        questions=[piles_of(desk, question) for question in desk.questions],
         attention=[item for item in book.attention if item.kind != "unmarked"],
         known={name for student in book.students for name in (student.id, student.work)},
         mistakes=_mistakes(book),
@@ -61,7 +61,7 @@ def _answer(desk: MarkingDesk, query: Query) -> str:
     """`go` moves on from `work`: to the `next` pile, the `previous`, or one that is `to-do`."""
     name, work, go = query.get("question", ""), query.get("work", ""), query.get("go", "")
     alone = "alone" in query and not go
-    piles = QuestionPiles(desk, name, work if alone else "")
+    piles = piles_of(desk, name, work if alone else "")
     at = piles.place(work) if work else -1
     if go == "to-do" or not work:
         place = piles.next_to_do(at)

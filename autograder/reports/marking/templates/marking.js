@@ -6,6 +6,7 @@ const steps = [];
 let route = "";
 let show = "";
 let pointerDown = false;
+let earlyLetters = null; // of a comment that was begun before its answer had come
 
 // Steps run in order, each on the page that the one before it left, so no key is too quick.
 async function enqueue(step) {
@@ -17,6 +18,7 @@ async function enqueue(step) {
       await steps[0]();
     } catch (error) {
       steps.length = 1; // what follows was meant for a page that never came
+      earlyLetters = null;
       byId("status").textContent = "";
       Object.assign(byId("problem"), { textContent: error.message, hidden: false });
       for (const box of main.querySelectorAll("[type=checkbox]")) box.checked = box.defaultChecked;
@@ -129,14 +131,27 @@ function stepFor(control) {
     return () => control.setAttribute("aria-pressed", document.body.classList.toggle("named"));
   }
   if (dataset.show) {
-    return () => {
+    return async () => {
       show = show === dataset.show ? "" : dataset.show;
-      return open(route);
+      await open(route);
+      byId("shown").firstElementChild?.scrollIntoView({ block: "nearest" });
     };
   }
   const { form } = control;
   const typed = Object.fromEntries([...form.querySelectorAll(TYPED)].map((f) => [f.name, f.value]));
   return () => save(form.id, (change) => Object.assign(change, typed, { remove: control.name === "remove" }));
+}
+
+function press(control) {
+  if (control?.matches("summary")) {
+    control.parentNode.open = !control.parentNode.open;
+    control.parentNode.scrollIntoView({ block: "nearest" });
+  } else if (control?.matches(TYPED)) {
+    control.focus();
+    control.setRangeText(earlyLetters, control.value.length, control.value.length, "end");
+  } else if (control) {
+    return stepFor(control)();
+  }
 }
 
 function saveField(field) {
@@ -170,14 +185,18 @@ document.addEventListener("keydown", (event) => {
     if (key === "Enter" && "whole" in target.form.dataset) target.form.querySelector("button").click();
     return;
   }
+  if (earlyLetters !== null) {
+    earlyLetters += key.length === 1 ? key : "";
+    return event.preventDefault();
+  }
   if (key === "Enter" && target.matches("a, button, summary:not([data-key])")) return;
   if (!/^(\w|Enter|ArrowLeft|ArrowRight)$/.test(key) || (event.repeat && key.length === 1)) return;
   event.preventDefault();
-  const find = () => document.querySelector(`[data-key="${key}"]`);
-  if (find()?.matches(TYPED)) return find().focus(); // at once, or its letters would act as keys
+  if (key === "m") earlyLetters = "";
   enqueue(() => {
-    if (find()?.matches("summary")) return void (find().parentNode.open ^= true);
-    return find() && stepFor(find())();
+    const done = press(document.querySelector(`[data-key="${key}"]`));
+    if (key === "m") earlyLetters = null;
+    return done;
   });
 });
 
