@@ -40,8 +40,9 @@ class Rubric:
         def added(item: str) -> tuple[str, str]:
             return min(ruling.when for ruling in log.history(self.key, item)), item
 
-        self._known = sorted(log.columns(self.key), key=added)
-        versions = {item: standing(log.rulings(self.key, item)) for item in self._known}
+        in_order = sorted(log.columns(self.key), key=added)
+        self._known = {i for i in in_order if any(not r.replaces for r in log.history(self.key, i))}
+        versions = {item: standing(log.rulings(self.key, item)) for item in in_order}
         # An item that was removed has no points. One in dispute has several versions.
         self.items = {i: v for i, v in versions.items() if any(r.number is not None for r in v)}
         self.disputed = [

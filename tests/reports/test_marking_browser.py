@@ -116,7 +116,7 @@ def test_two_markers_disagree_and_neither_is_overwritten(start, answered, on_a_c
     jo.press("1")
     sam.press("a")
     assert on_a_copy or "another marker has decided otherwise" in sam.sees("#problem")
-    sam.press("1", "1").answer_of("eli").press("2")  # no key can settle a dispute
+    sam.press("Escape", "1", "1").answer_of("eli").press("2")  # no key can settle a dispute
     if on_a_copy:
         shutil.copytree(copy / "marks", answered / "marks", dirs_exist_ok=True)
     assert marks(answered) == {"eli": 1}

@@ -1,6 +1,7 @@
 const token = new URLSearchParams(location.search).get("token");
 const main = document.querySelector("main");
 const byId = (id) => document.getElementById(id);
+const problem = byId("problem"); // while it shows, no key acts and no link leads away from it
 const TYPED = "textarea, input:not([type=checkbox], [type=hidden])";
 const steps = [];
 let route = "";
@@ -12,7 +13,7 @@ let earlyLetters = null; // of a comment that was begun before its answer had co
 async function enqueue(step) {
   if (steps.push(step) > 1) return;
   main.setAttribute("aria-busy", "true");
-  byId("problem").hidden = true;
+  problem.hidden = true;
   for (; steps.length; steps.shift()) {
     try {
       await steps[0]();
@@ -20,7 +21,8 @@ async function enqueue(step) {
       steps.length = 1; // what follows was meant for a page that never came
       earlyLetters = null;
       byId("status").textContent = "";
-      Object.assign(byId("problem"), { textContent: error.message, hidden: false });
+      problem.firstChild.textContent = error.message;
+      problem.hidden = false;
       for (const box of main.querySelectorAll("[type=checkbox]")) box.checked = box.defaultChecked;
     }
   }
@@ -168,7 +170,8 @@ document.addEventListener("click", (event) => {
   if (!control || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   control.blur(); // or Enter would press it again
-  enqueue(stepFor(control));
+  if (control.id === "dismiss") problem.hidden = true;
+  else if (problem.hidden || !control.matches("a")) enqueue(stepFor(control));
 });
 
 document.addEventListener("focusout", ({ target }) => {
@@ -185,6 +188,8 @@ document.addEventListener("keydown", (event) => {
     if (key === "Enter" && "whole" in target.form.dataset) target.form.querySelector("button").click();
     return;
   }
+  if (key === "Escape") problem.hidden = true;
+  if (!problem.hidden) return;
   if (earlyLetters !== null) {
     earlyLetters += key.length === 1 ? key : "";
     return event.preventDefault();
