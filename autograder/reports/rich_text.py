@@ -80,7 +80,8 @@ def with_code(text: str) -> Markup:
 
 
 def sections(markdown: str) -> dict[str, str]:
-    """The text under each heading, up to the next one."""
+    """The text under each heading, up to the next one. Its figures are in other files."""
+    markdown = re.sub(r"!\[[^\]]*\]\([^)]*\)", "*(The handout has a figure here.)*", markdown)
     tokens, lines = _markdown().parse(markdown), markdown.split("\n")
     pairs = zip(tokens, tokens[1:], strict=False)
     found = [(text.content, t.map) for t, text in pairs if t.type == "heading_open" and t.map]

@@ -8,6 +8,7 @@ import pytest
 
 from autograder.course import Course, bundled_course
 from autograder.errors import UserError
+from autograder.gradebook.course_texts import read_guide
 from autograder.release.folder import write_release
 from autograder.release.lab_notebook import write_lab
 from autograder.release.lab_source import (
@@ -18,7 +19,6 @@ from autograder.release.lab_source import (
     read_lab,
     written_questions,
 )
-from autograder.reports.answers_page import read_guide
 
 OFFLINE = """
 import os, socket, datasets

@@ -6,13 +6,16 @@ import json
 import random
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 
 from autograder.errors import UserError
 from autograder.gradebook import marking_log
 from autograder.gradebook.book import load_gradebook
+from autograder.gradebook.course_texts import graded_assignment, keep_texts
 from autograder.gradebook.final_grades import grade_table
+from autograder.gradebook.register import load_register
 from autograder.gradebook.rubric import guide_items
 from autograder.reports.marking.changes import FormChange, Target, save_change, undo_last
 from autograder.reports.marking.desk import MarkingDesk, handle
@@ -229,3 +232,18 @@ def test_a_formula_that_cannot_be_drawn_is_shown_as_typed(latex):
 
 def test_backticks_become_code_and_markup_stays_text():
     assert with_code("Use `a<b` <i>") == "Use <code>a&lt;b</code> &lt;i&gt;"
+
+
+def test_a_folder_of_the_first_release_opens_and_a_missing_student_can_be_scored(tmp_path):
+    out = shutil.copytree(Path(__file__).parents[1] / "released/format_1/out", tmp_path / "out")
+    register = json.loads((out / "class.json").read_bytes())
+    register["roster"] = [{"ids": {"username": name}} for name in ("ada", "bao", "cy")]
+    (out / "class.json").write_text(json.dumps(register))
+    keep_texts(out, graded_assignment(out, load_register(out), None))
+    desk = MarkingDesk(out, "Jo")
+    client = marking_app(desk, "t").test_client()
+    for view in "home?", "student?id=ada", "student?id=cy", "answer?question=leakage":
+        assert client.get(f"/{view}&token=t").status_code == 200
+    assert pile_of(desk, "ada").marks[0].number == 1.5
+    save_change(desk, FormChange("override", [Target("cy")], "40"))
+    assert [each.final for each in load_gradebook(out).students] == [8.48, 22, 40]

@@ -10,9 +10,9 @@ import pytest
 
 from autograder.course import bundled_course
 from autograder.files import read_files, write_sources
+from autograder.gradebook.course_texts import read_guide
 from autograder.release.lab_notebook import answer_id, lab_cells, notebook, role
 from autograder.release.lab_source import written_questions
-from autograder.reports.answers_page import read_guide
 from benchmarks.disguises import disguised
 from benchmarks.planted import EVERY_STEP, bundled_authors
 
