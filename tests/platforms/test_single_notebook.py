@@ -86,7 +86,7 @@ def test_its_written_answers_are_read_and_nothing_else(name, keeps_ids, single):
         cell.update(id=None, metadata={})
     released = lab_cells(bundled_course().assignment(name))
     answers = read_answers(released, {"a.ipynb": json.dumps(book).encode()})
-    assert list(answers.values()) == ["Mine."] * 5
+    assert [answer.text for answer in answers.values()] == ["Mine."] * 5
 
 
 @each_assignment
@@ -112,7 +112,8 @@ def test_an_own_assignment_brings_its_data_and_helpers(small_course, kernel_in, 
     write_sources(small_course / "assignments/warm_up", {n: t.encode() for n, t in files.items()})
     assignment, path = Course(small_course).assignment("warm_up"), tmp_path / "one.ipynb"
     write_release(assignment, tmp_path / "folder", notebook=path)
-    assert read_answers(lab_cells(assignment), {"a": path.read_bytes()}) == {"answer-why": ""}
+    answers = read_answers(lab_cells(assignment), {"a": path.read_bytes()})
+    assert {cell: answer.text for cell, answer in answers.items()} == {"answer-why": ""}
     (tmp_path / "empty").mkdir()
     kernel, cells = kernel_in(tmp_path / "empty"), json.loads(path.read_bytes())["cells"]
     text = "".join(kernel.run(cell["source"]) for cell in cells if cell["cell_type"] == "code")
