@@ -15,6 +15,7 @@ windows: .venv/test
 benchmark: .venv/benchmark
 	for part in peers commands scale tree; do $(BIN)/python -m benchmarks.speed $$part || exit 1; done
 	for name in linear_regression regression_tree; do $(BIN)/python -m benchmarks.similarity copies $$name || exit 1; done
+	$(BIN)/python -m benchmarks.marking
 
 # Assignments share module names, so mypy takes one at a time.
 lint: .venv/lint

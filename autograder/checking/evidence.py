@@ -24,13 +24,21 @@ def without_cell_marks(source: str) -> str:
     return "\n".join(filter(str.strip, _CELL_MARKS.sub("", source).split("\n")[1:]))
 
 
+def cell_lines(source: str) -> dict[int, tuple[str, int]]:
+    """The cell, and the line in it, of each line that a module has from a notebook."""
+    found: dict[int, tuple[str, int]] = {}
+    cell, shift = "", 0
+    for number, text in enumerate(source.split("\n") if notebook_of(source) else [], 1):
+        if mark := _CELL_MARKS.match(f"{text}\n"):
+            cell, shift = mark[1], int(mark[2]) - number - 1
+        elif cell:
+            found[number] = cell, number + shift
+    return found
+
+
 def place_of(file: str, source: str, line: int) -> str:
     """Where its student finds a line: in their file, or in a cell of their notebook."""
-    lines = source.split("\n")[: line - 1] if notebook_of(source) else []
-    above = "".join(f"{text}\n" for text in lines)
-    if marks := list(_CELL_MARKS.finditer(above)):
-        file, line = marks[-1][1], int(marks[-1][2]) + above.count("\n", marks[-1].end())
-    return f"{file}, line {line}"
+    return "{}, line {}".format(*cell_lines(source).get(line, (file, line)))
 
 
 @dataclass

@@ -44,6 +44,7 @@ class HiddenCaller(Caller):
         self.checked: list[CheckCall] = []
         self.unchecked: list[CheckCall] = []  # calls whose values the test judges itself
         self.measured = False
+        self.latest: CheckCall | None = None
 
     def judge(self, call: CheckCall) -> list[Failure]:
         """Right answers often agree to the last bit, and those are judged once for the class."""
@@ -75,6 +76,7 @@ class StudentFunction:
         call = CheckCall(self._question, self._copy(args), chosen or self._checks)
         call.args.raises = raises.__name__ if raises else ""
         self._caller.checked.append(call)
+        self._caller.latest = call
         for failure in self._caller.judge(call):
             if not failure.credit:
                 raise failure
@@ -84,7 +86,8 @@ class StudentFunction:
         """Call it and return its value, with lists and arrays where the reference has them."""
         candidate, arguments = self._caller.candidate(self._question), self._copy(args)
         right = candidate.reference.evaluation(self._question, arguments)
-        self._caller.unchecked.append(CheckCall(self._question, arguments, self._checks))
+        self._caller.latest = CheckCall(self._question, arguments, self._checks)
+        self._caller.unchecked.append(self._caller.latest)
         if isinstance(outcome := candidate.outcome(arguments), NoAnswer):
             raise _catchable(outcome) if isinstance(outcome, Raised) else outcome
         self._caller.blemishes += candidate.changed_arguments(arguments)
@@ -92,14 +95,14 @@ class StudentFunction:
 
     def work(self, *args: Any, limit: float = math.inf) -> float:
         """The steps that one call takes, on any machine; infinite past `limit`."""
-        self._caller.measured = True
+        self._caller.measured, self._caller.latest = True, None
         rules = replace(self._caller.rules, patience=COUNTING_SLOWDOWN, work_limit=limit)
         steps = self._caller.callee.call(self._question, self._copy(args), rules).work
         return math.inf if steps > limit else steps
 
     def cpu_seconds(self, *args: Any, limit: float) -> float:
         """The CPU time of one call, to about 0.01 s; infinite when it is stopped at `limit`."""
-        self._caller.measured = True
+        self._caller.measured, self._caller.latest = True, None
         program = self._caller.callee
         if not isinstance(program, Program):  # a known mistake, which has values but no speed
             return 0.0

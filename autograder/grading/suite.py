@@ -47,6 +47,7 @@ class CaseOutcome:
     failure: Failure | None = None
     staff_error: str = ""
     unjudgeable: bool = False  # the error lies in an input or in the reference's answer to it
+    last_call: CheckCall | None = None  # before the failure
 
     @property
     def credit(self) -> float:
@@ -57,6 +58,8 @@ class CaseOutcome:
             return f"{self.case.item.nodeid}: STAFF ERROR\n{self.staff_error}"
         failure = self.failure
         lines = [f"{self.case.item.nodeid}: {failure.seen}"]
+        if call := self.last_call:
+            lines.append(f"  last call {call.question}({', '.join(map(show, call.args))})")
         lines += [f"  at {frame.file}:{frame.line}" for frame in failure.frames]
         if failure.compared:
             lines += [f"  expected {show(failure.expected)}", f"  got      {show(failure.actual)}"]
@@ -103,7 +106,7 @@ class Suite:
         if isinstance(error, SandboxFault):
             raise error
         if phase == "call" and (failure := self._students_fault(error, caller)):
-            return CaseOutcome(case, failure)
+            return CaseOutcome(case, failure, last_call=caller.latest)
         if isinstance(error, StaffError):
             return CaseOutcome(case, staff_error=str(error), unjudgeable=True)
         return CaseOutcome(case, staff_error="".join(traceback.format_exception(error, limit=-4)))

@@ -2,6 +2,7 @@
 
 import ast
 import functools
+import itertools
 import warnings
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
+from autograder.checking.evidence import cell_lines
 from autograder.checking.failure import Frame
 from autograder.grading.results import Result
 from autograder.student.syntax import top_level
@@ -33,7 +35,7 @@ class Line(NamedTuple):
 
 
 class Listing(NamedTuple):
-    file: str
+    file: str  # or a notebook's cell
     lines: list[Line]
     cut: int  # how many more lines there are
 
@@ -55,13 +57,16 @@ def listings(result: Result, question: str, frames: Sequence[Frame]) -> list[Lis
             wanted[file].update(known.numbers if known and line in known.numbers else nearby)
     blamed = frames[-1] if frames else Frame("", 0, "")
     return [
-        _listing(file, result.sources[file], numbers, blamed.line if blamed.file == file else 0)
+        listing
         for file, numbers in wanted.items()
+        for listing in _listed(
+            file, result.sources[file], numbers, blamed.line * (blamed.file == file)
+        )
     ]
 
 
-def whole_listing(file: str, source: str) -> Listing:
-    return _listing(file, source, set(range(source.count("\n") + 2)), 0, MAX_LINES_OF_A_FILE)
+def whole_listing(file: str, source: str) -> list[Listing]:
+    return _listed(file, source, set(range(source.count("\n") + 2)), 0, MAX_LINES_OF_A_FILE)
 
 
 def _owned(result: Result, question: str) -> list[tuple[str, str]]:
@@ -111,20 +116,27 @@ def _span(first: int, node: ast.stmt) -> set[int]:
     return set(range(first, (node.end_lineno or first) + 1))
 
 
-def _listing(
+def _listed(
     file: str, source: str, wanted: set[int], blamed: int, most: int = MAX_LINES
-) -> Listing:
+) -> list[Listing]:
+    """One listing for a file. For a module made of a notebook, one for each cell."""
     text = source.rstrip().split("\n")
-    numbers = sorted(number for number in wanted if 0 < number <= len(text))
+    places = cell_lines(source) or {n: (file, n) for n in range(1, len(text) + 1)}
+    numbers = sorted(number for number in wanted & places.keys() if number <= len(text))
     shown = sorted({*numbers[:most], *(n for n in numbers if abs(n - blamed) <= CONTEXT)})
     code = "".join(f"{_shortened(text[number - 1])}\n" for number in shown)
     # Pygments escapes the code, and closes its tags at the end of each line.
     coloured = highlight(code, _LEXER, _FORMATTER).split("\n")
-    lines = [
-        Line(number, Markup(html), number == blamed, number != shown[0] and number - 1 not in shown)
-        for number, html in zip(shown, coloured, strict=False)
-    ]
-    return Listing(file, lines, len(numbers) - len(shown))
+    found = []
+    pairs = zip(shown, coloured, strict=False)
+    for place, group in itertools.groupby(pairs, key=lambda pair: places[pair[0]][0]):
+        lines: list[Line] = []
+        for number, html in group:
+            own = places[number][1]
+            after_gap = bool(lines) and lines[-1].number != own - 1
+            lines.append(Line(own, Markup(html), number == blamed, after_gap))
+        found.append(Listing(place, lines, 0))
+    return found[:-1] + [last._replace(cut=len(numbers) - len(shown)) for last in found[-1:]]
 
 
 def _shortened(line: str) -> str:

@@ -15,6 +15,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from autograder.checking.evidence import notebook_of, place_of
 from autograder.checking.failure import Frame
 from autograder.checking.values import OutsideContract, TooLarge, decode, encode
 from autograder.student.importer import Importer
@@ -174,7 +175,7 @@ class Runner(abc.ABC):
             cause = self._cause(error)
             self._note(Problem(path, line, describe_error(cause)))
             for name in names_bound(statement.node) if isinstance(cause, ImportError) else ():
-                self._note_import(name, line, cause)
+                self._note_import(name, path, line, cause)
 
     def _skip_unreadable(self, broken: Unreadable, path: str, names: dict[str, Any]) -> None:
         """In place of a function, define one that says what is wrong with it."""
@@ -203,11 +204,13 @@ class Runner(abc.ABC):
         try:
             yield
         except ImportError as error:
-            self._note_import(name, line, error)
+            self._note_import(name, self._stack()[-1].file, line, error)
 
-    def _note_import(self, name: str, line: int, error: BaseException) -> None:
+    def _note_import(self, name: str, path: str, line: int, error: BaseException) -> None:
+        source = source_text(self.code.sources.get(path, b""))
+        place = place_of(path, source, line) if notebook_of(source) else f"line {line}"
         unset = "its names" if name == "*" else name
-        text = f"{describe_error(error).partition(': ')[2]}, so line {line} did not set {unset}"
+        text = f"{describe_error(error).partition(': ')[2]}, so {place} did not set {unset}"
         self._failed_imports.setdefault(name, ImportError(text))
 
     def _wrap(self, question: str, function: Function | None) -> Function:

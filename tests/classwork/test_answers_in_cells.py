@@ -13,6 +13,7 @@ from autograder.intake.layouts import open_download
 from autograder.intake.made_up import class_files, read_made_up
 from autograder.intake.opening import open_upload, read_submission
 from autograder.intake.wanted import Wanted
+from autograder.reports.listing import listings
 from autograder.reports.text import findings_text
 
 LINEAR = bundled_course().assignment("linear_regression")
@@ -110,6 +111,22 @@ def test_the_last_definition_counts_and_findings_name_its_cell(graded):
     assert (
         "mae is defined in several cells. The one in lab.ipynb, cell 8 was graded." in result.notes
     )
+
+
+def test_a_page_lists_code_under_its_cell_with_the_cells_line_numbers(graded):
+    cells = "x = 1\n\ndef r2(a, b):\n    return helper(a)", "def helper(a):\n    return a[99]"
+    result = graded({"a.ipynb": notebook(*CELLS, *cells)})
+    shown = listings(result, "metrics.r2", result.findings[0].evidence.frames)
+    assert [(part.file, [(n.number, n.blamed) for n in part.lines]) for part in shown] == [
+        ("a.ipynb, cell 8", [(3, False), (4, False)]),
+        ("a.ipynb, cell 9", [(1, False), (2, True)]),
+    ]
+
+
+def test_a_failed_import_names_its_cell(graded):
+    cells = "x = 1\nimport nowhere", "def r2(a, b):\n    return nowhere.r2(a, b)"
+    result = graded({"a.ipynb": notebook(*CELLS, *cells)})
+    assert "so a.ipynb, cell 8, line 2 did not set nowhere" in result.findings[0].message
 
 
 def test_slips_that_stop_a_function_name_their_cell(graded):

@@ -31,6 +31,7 @@ def test_sort_search_and_follow_links(graded, page):
     page.locator("#students tr:visible").get_by_role("link", name="trace").click()
     trace = page.inner_text("body")
     assert "test_mse_cost" in trace and "#1 50%" in trace and "theta = [0, 1]" in trace
+    assert "last call cost.mse_cost([[1, " in trace
 
     for path in sorted((graded / "feedback").iterdir()):
         page.goto(path.as_uri())
