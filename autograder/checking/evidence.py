@@ -28,9 +28,12 @@ def cell_lines(source: str) -> dict[int, tuple[str, int]]:
     """The cell, and the line in it, of each line that a module has from a notebook."""
     found: dict[int, tuple[str, int]] = {}
     cell, shift = "", 0
-    for number, text in enumerate(source.split("\n") if notebook_of(source) else [], 1):
+    lines = source.split("\n") if notebook_of(source) else []
+    for number, text in enumerate(lines, 1):
         if mark := _CELL_MARKS.match(f"{text}\n"):
             cell, shift = mark[1], int(mark[2]) - number - 1
+            if not lines[number - 2]:  # the empty line above a mark is ours too
+                found.pop(number - 1, None)
         elif cell:
             found[number] = cell, number + shift
     return found
