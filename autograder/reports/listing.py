@@ -124,7 +124,7 @@ def _listed(
     places = cell_lines(source) or {n: (file, n) for n in range(1, len(text) + 1)}
     numbers = sorted(number for number in wanted & places.keys() if number <= len(text))
     shown = sorted({*numbers[:most], *(n for n in numbers if abs(n - blamed) <= CONTEXT)})
-    code = "".join(f"{_shortened(text[number - 1])}\n" for number in shown)
+    code = "".join(f"{shortened(text[number - 1])}\n" for number in shown)
     # Pygments escapes the code, and closes its tags at the end of each line.
     coloured = highlight(code, _LEXER, _FORMATTER).split("\n")
     found = []
@@ -139,5 +139,5 @@ def _listed(
     return found[:-1] + [last._replace(cut=len(numbers) - len(shown)) for last in found[-1:]]
 
 
-def _shortened(line: str) -> str:
+def shortened(line: str) -> str:
     return line if len(line) <= MAX_COLUMNS else line[:MAX_COLUMNS] + " …"

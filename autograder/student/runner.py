@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from autograder.checking.evidence import notebook_of, place_of
+from autograder.checking.evidence import notebook_of
 from autograder.checking.failure import Frame
 from autograder.checking.values import OutsideContract, TooLarge, decode, encode
 from autograder.student.importer import Importer
@@ -208,7 +208,7 @@ class Runner(abc.ABC):
 
     def _note_import(self, name: str, path: str, line: int, error: BaseException) -> None:
         source = source_text(self.code.sources.get(path, b""))
-        place = place_of(path, source, line) if notebook_of(source) else f"line {line}"
+        place = self.code.place(path, line) if notebook_of(source) else f"line {line}"
         unset = "its names" if name == "*" else name
         text = f"{describe_error(error).partition(': ')[2]}, so {place} did not set {unset}"
         self._failed_imports.setdefault(name, ImportError(text))

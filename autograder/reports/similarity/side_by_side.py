@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from autograder.reports.listing import MAX_COLUMNS
+from autograder.reports.listing import shortened
 from autograder.reports.similarity.pairs import SimilarPair
 from autograder.reports.similarity.passages import PHRASE_WORDS, WORD, Passage
 from autograder.reports.similarity.works import ComparedWork
@@ -49,7 +49,7 @@ def _side(work: ComparedWork, passage: Passage, other: Passage) -> Side:
     alike = set(np.flatnonzero(np.bincount(passage.places, np.where(shared, 1, -1)) > 0).tolist())
     lines = work.sources.get(passage.file, "").split("\n")
     shown = [n for n in passage.lines if n <= len(lines) and lines[n - 1].strip()]
-    stretches = [Stretch(_shortened(lines[n - 1]), n in alike, n) for n in shown[:MAX_LINES]]
+    stretches = [Stretch(shortened(lines[n - 1]), n in alike, n) for n in shown[:MAX_LINES]]
     return Side(work.name, passage, stretches, len(shown) > MAX_LINES)
 
 
@@ -58,7 +58,3 @@ def _answer(text: str, alike: set[int]) -> list[Stretch]:
     words = enumerate((text[start:end] for start, end in itertools.pairwise(starts)), -1)
     runs = itertools.groupby(words, lambda word: word[0] in alike)
     return [Stretch("".join(word for _, word in run), marked) for marked, run in runs]
-
-
-def _shortened(line: str) -> str:
-    return line if len(line) <= MAX_COLUMNS else line[:MAX_COLUMNS] + " …"
